@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 OLD = $(VENV)/old-duckdb
 
-.PHONY: demo test test-engines lint benchmark
+.PHONY: demo test test-engines lint references benchmark
 
 demo: $(VENV)/installed
 	@$(BIN)/blocklift demo
@@ -23,6 +23,9 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	@# sqlfluff only warns when it can't render a file, so its output is checked too.
 	report=$$($(BIN)/sqlfluff lint --processes 2 --disable-progress-bar sql 2>&1); status=$$?; echo "$$report"; \
 		[ $$status = 0 ] && ! echo "$$report" | grep -q "Unable to lint"
+
+references: $(VENV)/installed
+	$(BIN)/python -m scripts.references
 
 benchmark: $(VENV)/installed-benchmark
 	$(BIN)/python -m benchmarks $(SUITES)

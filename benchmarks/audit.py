@@ -10,7 +10,7 @@ from unittest import mock
 import blocklift_sql as bl
 from benchmarks import peers, shapes
 from benchmarks.timing import Comparison, medians
-from blocklift_sql.auditing import run
+from blocklift_sql.analyses.audit import counting
 
 _PEAK_MEMORY = """
 import re, sys, blocklift_sql as bl
@@ -67,7 +67,7 @@ def wide() -> Iterator[Comparison]:
     audit = partial(run_audit, files, memory_limit="4GB")
 
     def untuned() -> None:
-        with mock.patch.object(run, "tuning"):
+        with mock.patch.object(counting, "_with_best_voter_sums", lambda _, plan: plan):
             audit()
 
     ours, plain, by_hand = medians(audit, untuned, partial(peers.plain_voter_sums, files, "4GB"), rounds=3)

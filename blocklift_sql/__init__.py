@@ -1,26 +1,16 @@
 """Does this group select things with attribute X more than expected?"""
 
-from blocklift_sql.association.run import RulesResult, rules
-from blocklift_sql.auditing.run import AuditResult, audit
+from blocklift_sql.analyses.registry import ANALYSES
 from blocklift_sql.errors import InputError
 from blocklift_sql.publishing.script import sql
 from blocklift_sql.publishing.views import views
-from blocklift_sql.simulation import demo, simulate
-from blocklift_sql.targeting.run import CurveResult, curve
+from blocklift_sql.simulation.writing import demo, simulate
 from blocklift_sql.tiers import Tier, classify
 
-__all__ = [
-    "AuditResult",
-    "CurveResult",
-    "InputError",
-    "RulesResult",
-    "Tier",
-    "audit",
-    "classify",
-    "curve",
-    "demo",
-    "rules",
-    "simulate",
-    "sql",
-    "views",
-]
+__all__ = ["InputError", "Tier", "classify", "demo", "simulate", "sql", "views"]
+
+# Each analysis adds its function, settings and result. Editors and mypy find them in __init__.pyi.
+for _analysis in ANALYSES.values():
+    for _export in (_analysis.function(), _analysis.settings, _analysis.result):
+        globals()[_export.__name__] = _export
+        __all__ += [_export.__name__]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"

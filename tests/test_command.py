@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -12,7 +13,6 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.settings import AuditSettings
 from tests.support import FIXTURES, HOSTILE_LABELS, TINY, blocklift, one_vote_each
 
 
@@ -28,9 +28,9 @@ def test_a_clean_audit_reads_as_clean():
     assert bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().startswith("No findings")
 
 
-def test_every_setting_is_an_option_with_help():
+def test_every_setting_of_an_audit_is_an_option():
     text = blocklift("audit", "--help").stdout
-    for name in set(AuditSettings.__struct_fields__) - {"votes"}:
+    for name in set(bl.AuditSettings.__struct_fields__) - {"votes"}:
         assert f"--{name.replace('_', '-')} " in text
 
 
@@ -68,7 +68,7 @@ def test_a_failed_write_leaves_no_file(tmp_path):
         (["missing.csv"], "missing.csv"),
         ([TINY, "--block", "blok"], "Did you mean 'block'"),
         ([TINY, "--selected", "selected +"], "valid SQL expression"),
-        ([TINY, "--selected", "1; drop table x"], "single SQL expression"),
+        ([TINY, "--selected", "1; drop table x"], "one valid SQL expression"),
         ([TINY, "--where", "nonsense(selected)"], "nonsense"),
         ([TINY, "--table", "finding"], "Did you mean 'findings'"),
         ([TINY, "--alpha", "5"], "alpha = 5.0 is not valid"),
@@ -105,7 +105,7 @@ def test_an_unknown_key_gets_a_suggestion(tmp_path):
         bl.audit(tmp_path / "blocklift.toml")
 
 
-def test_labels_stay_text_everywhere(tmp_path):
+def test_labels_stay_text_in_the_summary_and_in_every_printed_format(tmp_path):
     labels = [*HOSTILE_LABELS, "@SUM(A1)", "\x1b[31mred", "a|b"]
     votes = pd.concat(one_vote_each(**{label: (1, 3)}).assign(attribute=label, item_id=label) for label in labels)
     votes.rename(columns={"block": labels[0], "attribute": labels[1]}).to_csv(tmp_path / "v.csv", index=False)
@@ -150,12 +150,29 @@ def test_a_long_run_shows_progress_and_stops_cleanly(tmp_path, stop):
         "1",
     ]
     environment = os.environ | {"TMPDIR": str(scratch)}
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        first_line = process.stderr.readline()
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(command, cwd=tmp_path, env=environment | {"TERM": "xterm"}, stderr=terminal) as process:
+        os.close(terminal)
+        shown = read_until(screen, b"0:00:01")
         process.send_signal(stop)
-        assert process.stderr.read().strip() == "Interrupted."
-    assert " s] " in first_line
+        read_until(screen, b"Interrupted.")
+    assert b"Reading the sources" in shown
     assert (process.returncode, list(scratch.iterdir())) == (130, [])
+
+
+def read_until(screen, text):
+    """Raises if the process ends first."""
+    shown = b""
+    while text not in shown:
+        shown += os.read(screen, 4096)
+    return shown
+
+
+@pytest.mark.parametrize("column", ["comment-id", "show all", "explain it"])
+def test_the_parser_logs_nothing_about_an_odd_column_name(tmp_path, column):
+    one_vote_each(A=(1, 2), B=(1, 2)).rename(columns={"block": column}).to_csv(tmp_path / "v.csv", index=False)
+    run = blocklift("audit", tmp_path / "v.csv", "--block", column)
+    assert (run.returncode, run.stderr) == (0, "")
 
 
 def test_a_relation_outlives_its_result():

@@ -1,4 +1,4 @@
-"""The manual's examples run, and it names every setting and column."""
+"""The manual's examples run, its links lead somewhere, and it names every setting, column and folder."""
 
 import os
 import re
@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql import settings
-from tests.support import FIXTURES, ROOT, blocklift
+from blocklift_sql.analyses.registry import ANALYSES
+from scripts import references
+from tests.support import FIXTURES, ROOT, TINY, blocklift
 
 PAGES = {
     "reports.md": ".",
@@ -53,13 +54,43 @@ def test_the_readme_shows_real_output_and_its_commands_run(tmp_path, monkeypatch
     exec(re.search(r"```python\n(.*?)```", readme, re.S)[1])
 
 
-def test_every_setting_is_documented():
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    for kind in settings.Settings.__subclasses__():
-        assert [name for name in kind.__struct_fields__ if f"`{name}`" not in manual] == []
+def written_manual():
+    return "".join(page.read_text() for page in (ROOT / "docs").glob("*.md") if page not in references.FILES)
+
+
+@pytest.mark.parametrize("analysis", ANALYSES.values(), ids=ANALYSES)
+def test_every_setting_is_explained(analysis):
+    assert [name for name in analysis.settings.__struct_fields__ if f"`{name}`" not in written_manual()] == []
+
+
+def test_every_column_is_explained():
+    cookbook, manual = FIXTURES / "cookbook", written_manual()
+    results = [
+        bl.audit(TINY),
+        bl.rules(cookbook / "orders.csv", basket="order_id", item="product"),
+        bl.curve(cookbook / "scored.csv", score="propensity", label="bought", cost=1, value=2),
+    ]
+    columns = {column for result in results for name in result.tables for column in result.table(name).columns}
+    assert [column for column in columns if f"`{column}`" not in manual] == []
+
+
+@pytest.mark.parametrize("file", references.FILES, ids=lambda file: file.name)
+def test_a_generated_file_is_current(file):
+    assert file.read_text() == references.FILES[file](), "Run `make references`."
+
+
+def test_the_map_names_every_folder():
+    page = (ROOT / "docs/development.md").read_text()
+    folders = {
+        file.parent.relative_to(ROOT / top).as_posix()
+        for top in ("sql", "blocklift_sql")
+        for file in (ROOT / top).rglob("*.*")
+        if file.parent.name not in (top, "__pycache__")
+    }
+    assert [folder for folder in folders if f"`{folder}/`" not in page] == []
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)

@@ -13,7 +13,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.support import HOSTILE_LABELS, assert_same_results, blocklift, check_counts, row, write
 
 
@@ -166,6 +166,8 @@ def test_the_summary_puts_evidence_before_flukes():
     lines = bl.rules(long_form(baskets)).summary().splitlines()
     assert next(line for line in lines if "->" in line) == "  - bread -> butter"
     assert sum("could be chance" in line for line in lines) == 2
+    doubted = bl.rules(long_form(baskets)).rules.filter("could_be_chance").select("consequent").fetchall()
+    assert sorted(doubted) == [("odd",), ("rare",)]
 
 
 @pytest.mark.parametrize("nothing", [None, ";", " ; "])

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql import simulation
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
+from blocklift_sql.simulation import writing
 from tests.support import row
 
 SEEDS = range(20)
@@ -37,7 +37,7 @@ def test_earth_and_moon_finds_each_planted_block():
 def test_a_seed_gives_the_same_votes_in_one_part_or_many(tmp_path, monkeypatch):
     whole = votes_of(bl.simulate(tmp_path / "whole", seed=3)).fetchall()
     assert whole != votes_of(bl.simulate(tmp_path / "other", seed=4)).fetchall()
-    monkeypatch.setattr(simulation, "_VOTES_PER_PART", 5000)
+    monkeypatch.setattr(writing, "_VOTES_PER_PART", 5000)
     assert whole == votes_of(bl.simulate(tmp_path / "parts", seed=3)).fetchall()
 
 

@@ -1,11 +1,11 @@
-"""The SQL tails and quantiles against SciPy."""
+"""The SQL tails and quantiles against SciPy, as DuckDB computes them."""
 
 import duckdb
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from blocklift_sql.templates import macro
+from blocklift_sql.compiler.templates import macro
 
 DEGREES = np.concatenate([np.linspace(1, 6, 101), np.geomspace(6.5, 1e9, 100)])
 TAILS = np.concatenate([np.geomspace(1e-12, 0.1, 100), np.linspace(0.1, 1, 46)])

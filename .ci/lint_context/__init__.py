@@ -2,36 +2,37 @@
 
 from types import SimpleNamespace
 
+from jinja2.runtime import Macro
 from msgspec.structs import asdict
 
-from blocklift_sql.association.staging import plan_rules
-from blocklift_sql.auditing.staging import plan_audit
-from blocklift_sql.auditing.tuning import Packing
+from blocklift_sql.analyses.audit.counting import Packing
+from blocklift_sql.analyses.registry import choose
+from blocklift_sql.compiler.layout import laid_out
+from blocklift_sql.compiler.templates import SQL_ROOT, macros
 from blocklift_sql.engines import open_engine
-from blocklift_sql.project import load_settings
-from blocklift_sql.roles import Role
-from blocklift_sql.scenario import load_scenario
-from blocklift_sql.settings import AuditSettings, CurveSettings, RulesSettings
-from blocklift_sql.targeting.run import plan_curve
-from blocklift_sql.templates import environment
+from blocklift_sql.inputs.roles import Role
+from blocklift_sql.inputs.sources import Source
+from blocklift_sql.simulation.scenario import load_scenario
+
+
+def _finished(macro):
+    return lambda *arguments, **named: laid_out(macro(*arguments, **named))
+
+
+for _folder in SQL_ROOT.glob("*/macros"):
+    _visible = macros(_folder.parent.name).items()
+    globals().update({name: _finished(item) if isinstance(item, Macro) else item for name, item in _visible})
 
 _runs = [
-    (
-        plan_curve,
-        CurveSettings,
-        "fixtures/cookbook/scored.csv",
-        {"score": "propensity", "label": "bought", "cost": 1, "value": 2},
-    ),
-    (plan_rules, RulesSettings, "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product"}),
-    (plan_audit, AuditSettings, "fixtures/tiny", {"placebo": 1}),
+    ("curve", "fixtures/cookbook/scored.csv", {"score": "propensity", "label": "bought", "cost": 1, "value": 2}),
+    ("rules", "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product"}),
+    ("audit", "fixtures/tiny", {"placebo": 1}),
 ]
 _merged = {"settings": {}, "roles": {}, "limits": {}}
-globals().update(
-    environment().globals, n=3, parts=3, allowed={1: 10}, text_ids={"voter": Role("voter_id", "voter_id", "text")}
-)
-for _plan, _kind, _source, _overrides in _runs:
-    _settings = load_settings(_kind, _source, _overrides)
-    _context = _plan(open_engine(_settings), _settings).graph.context
+globals().update(n=3, parts=3, allowed={1: 10}, text_ids={"voter": Role("voter_id", "voter_id", "text")})
+for _run in _runs:
+    _analysis, _settings = choose(*_run)
+    _context = _analysis.plan(open_engine(_settings), _settings, Source.load).context
     globals().update(_context)
     _merged["settings"] |= asdict(_settings)
     for _name in {"roles", "limits"} & set(_context):

@@ -8,19 +8,19 @@ from typing import Any
 
 import click
 
-from blocklift_sql.auditing.run import AuditResult
+from blocklift_sql.analyses.result import Result, pages
 from blocklift_sql.cli.options import given
 from blocklift_sql.cli.progress import progress
+from blocklift_sql.inputs.workspace import explained
 from blocklift_sql.output.formats import WRITERS
+from blocklift_sql.output.rows import records
 from blocklift_sql.output.text import check_lines, printable
-from blocklift_sql.results import Result, records, reporting
-from blocklift_sql.workspace import explained
 
 FOUND = 1
 
 
 def present(
-    analyse: Callable[..., Result],
+    analyse: Callable[..., Any],
     *,
     table: str | None,
     format: str | None,
@@ -35,7 +35,7 @@ def present(
     if table and format == "parquet":
         raise click.UsageError("Parquet can't be printed. Use --out DIR, or another --format.")
     if report:
-        reporting()  # A missing extra is better known before a long run than after it.
+        pages()  # A missing extra is better known before a long run than after it.
     with progress(), explained():
         result = analyse(**given(settings))
         printed = result.table(table) if table else None
@@ -55,7 +55,7 @@ def present(
         sys.stdout.flush()
         for path in written:
             click.echo(f"Wrote {printable(str(path))}", err=True)
-        return FOUND if fail_on and isinstance(result, AuditResult) and result.reaches(fail_on) else 0
+        return FOUND if fail_on and result.reaches(fail_on) else 0
 
 
 def _warn(result: Result) -> None:

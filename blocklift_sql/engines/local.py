@@ -3,17 +3,22 @@
 import logging
 from collections.abc import Collection
 
+from blocklift_sql.compiler.dialect import Dialect
+from blocklift_sql.compiler.graph import Graph
+from blocklift_sql.compiler.statements import Statements
 from blocklift_sql.engines.base import Engine
-from blocklift_sql.graph import Graph, Model
-from blocklift_sql.sources import Source
-from blocklift_sql.statements import Statements
-from blocklift_sql.workspace import explained
+from blocklift_sql.engines.dialects import DUCKDB
+from blocklift_sql.inputs.settings import Settings
+from blocklift_sql.inputs.sources import Source
+from blocklift_sql.inputs.sources.parts import looks_like_files
+from blocklift_sql.inputs.sources.queries import table_or_select
+from blocklift_sql.inputs.workspace import explained
 
 log = logging.getLogger(__name__)
 
 
 class LocalEngine(Engine):
-    dialect = "duckdb"
+    dialect = DUCKDB
     runs_in_steps = True
 
     def open(self, value: object, role: str) -> Source:
@@ -23,12 +28,21 @@ class LocalEngine(Engine):
         for model in graph.lineage(names, self.fetched):
             if model.materialized == "table" or model.name in names:
                 log.info("Computing %s", model.name.replace("_", " "))
-                query = Statements(graph).query(model.name, self.fetched)
+                query = Statements(graph, DUCKDB).query(model.name, self.fetched)
                 with explained():
-                    self.workspace.connection.execute(f"create temp table {model.relation} as {query}")
+                    self.workspace.connection.execute(f"create temp table {graph.relation(model.name)} as {query}")
                 self.fetched.add(model.name)
 
-    def rename(self, name: str, new_name: str) -> None:
-        """Keep a fetched model under another name, so that it can be fetched again."""
-        self.workspace.connection.execute(f"alter table {Model(name).relation} rename to {Model(new_name).relation}")
-        self.fetched ^= {name, new_name}
+
+class OfflineEngine(LocalEngine):
+    """For a script with no database to ask: a name that is no file is a table whose columns are taken on trust."""
+
+    def __init__(self, settings: Settings, target: Dialect | None) -> None:
+        super().__init__(settings)
+        self._target = (target or DUCKDB).name
+
+    def open(self, value: object, role: str) -> Source:
+        if not isinstance(value, str) or looks_like_files(value):
+            return super().open(value, role)
+        name, relation = table_or_select(value, role, self._target)
+        return Source(name=name, relation=relation, columns={}, dialect=self._target, assumed=True)

@@ -6,9 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
+from blocklift_sql.compiler.quoting import literal
+from blocklift_sql.compiler.templates import render
+from blocklift_sql.engines.catalog import Catalog
+from blocklift_sql.engines.dialects import POSTGRES
+from blocklift_sql.engines.ownership import Existing
 from blocklift_sql.engines.remote import RemoteEngine
 from blocklift_sql.errors import InputError, import_extra
-from blocklift_sql.settings import Settings
+from blocklift_sql.inputs.settings import Settings
 
 psycopg = import_extra("psycopg", "postgres")
 
@@ -26,7 +31,7 @@ _FOR_ONE_TRANSACTION = (
 
 
 class PostgresEngine(RemoteEngine):
-    dialect = "postgres"
+    dialect = POSTGRES
     row_as_json = "cast(row_to_json(result) as text)"
 
     def __init__(self, settings: Settings) -> None:
@@ -57,6 +62,26 @@ class PostgresEngine(RemoteEngine):
     def rows(self, statement: str) -> list[tuple[str, ...]]:
         with self.transaction() as cursor:
             return list(cursor.execute(statement, prepare=False))
+
+    def install(self, catalog: Catalog) -> bool:
+        with self.transaction(keep=True) as cursor:
+            # Creating a schema takes a right that its owner may lack, even with IF NOT EXISTS.
+            if not cursor.execute(f"select 1 from pg_namespace where nspname = {literal(catalog.schema)}").fetchall():
+                cursor.execute(f"CREATE SCHEMA {catalog.qualified()}")
+            existing = cursor.execute(render("engines/postgres_objects.sql", schema=catalog.schema)).fetchall()
+            objects, drops = catalog.replacing(Existing(*row) for row in existing)
+            for made in objects:
+                statements = ";\n".join(catalog.create(made))
+                try:
+                    with self.connection.transaction():
+                        cursor.execute(statements)
+                except psycopg.errors.InvalidTableDefinition:  # The view's columns can't be changed in place.
+                    view = catalog.qualified(made.name)
+                    grants = cursor.execute(render("engines/postgres_grants.sql", relation=view)).fetchall()
+                    cursor.execute(";\n".join([f"DROP VIEW {view}", statements, *(grant for (grant,) in grants)]))
+            for statement in drops:
+                cursor.execute(statement)
+        return True
 
     def release(self) -> None:
         if self._is_ours:

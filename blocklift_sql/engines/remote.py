@@ -2,25 +2,23 @@
 
 import logging
 import os
-import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-import sqlglot
-from sqlglot import exp
-
+from blocklift_sql.compiler.graph import Graph
+from blocklift_sql.compiler.quoting import identifier, literal
+from blocklift_sql.compiler.statements import Statements
+from blocklift_sql.compiler.templates import macro
 from blocklift_sql.engines.base import Engine
+from blocklift_sql.engines.dialects import DUCKDB
 from blocklift_sql.errors import InputError
-from blocklift_sql.graph import Graph
-from blocklift_sql.quoting import identifier, literal
-from blocklift_sql.roles import column_role
-from blocklift_sql.sources import Source
-from blocklift_sql.sources.columns import types_of
-from blocklift_sql.sources.loading import empty
-from blocklift_sql.sources.parts import names_files
-from blocklift_sql.statements import Statements
-from blocklift_sql.templates import macro
+from blocklift_sql.inputs.roles import column_role
+from blocklift_sql.inputs.sources import Source
+from blocklift_sql.inputs.sources.columns import types_of
+from blocklift_sql.inputs.sources.loading import empty
+from blocklift_sql.inputs.sources.parts import names_files
+from blocklift_sql.inputs.sources.queries import table_or_select
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +45,12 @@ class RemoteEngine(Engine):
     def open(self, value: object, role: str) -> Source:
         if not isinstance(value, str) or names_files(value):
             return inlined(self, self.open_locally(value, role))
-        name, relation = table_or_select(value, role, self.dialect)
+        name, relation = table_or_select(value, role, self.dialect.name)
         try:
             columns = self.describe(f"select * from {relation} as source")
         except InputError as error:
             raise InputError(f"{role}: can't read {name}. {error}") from None
-        return Source(name=name, relation=relation, columns=columns, dialect=self.dialect, in_database=relation)
+        return Source(name=name, relation=relation, columns=columns, dialect=self.dialect.name, in_database=relation)
 
     def fetch(self, graph: Graph, names: Collection[str]) -> None:
         names = [name for name in names if name not in self.fetched]
@@ -61,7 +59,7 @@ class RemoteEngine(Engine):
         log.info("Computing in the database")
         statements = Statements(graph, self.dialect)
         selects = (
-            f"select '{name}' as model, {self.row_as_json} as content from {graph[name].relation} as result"
+            f"select '{name}' as model, {self.row_as_json} as content from {graph.relation(name)} as result"
             for name in names
         )
         received: dict[str, list[str]] = {name: [] for name in names}
@@ -74,33 +72,16 @@ class RemoteEngine(Engine):
     def _keep(self, graph: Graph, name: str, lines: list[str]) -> None:
         connection = self.workspace.connection
         # Planning the same model here, over no rows, gives the types of a local run.
-        stand_ins = {model: empty(source.columns) for model, source in graph.sources.items()}
-        columns = types_of(connection.sql(Statements(graph).query(name, stand_ins)))
+        stand_ins = {f"{setting}_source": empty(source.columns) for setting, source in graph.sources.items()}
+        columns = types_of(connection.sql(Statements(graph, DUCKDB).query(name, stand_ins)))
         file = self.workspace.scratch / f"{name}.jsonl"
         file.write_text("\n".join(lines), "utf-8")
         connection.execute(
-            f"create temp table {graph[name].relation} as from read_json($1, columns = $2, format = 'nd')",
+            f"create temp table {graph.relation(name)} as from read_json($1, columns = $2, format = 'nd')",
             [os.fspath(file), columns],
         )
         file.unlink()
         self.fetched.add(name)
-
-
-def table_or_select(text: str, role: str, dialect: str) -> tuple[str, str]:
-    """Its name for messages, and its SQL for after FROM. Nothing but a name or one query gets through."""
-    refusal = InputError(f"{role}: {text!r} is not a file, a table name or a single SELECT.")
-    try:
-        tokens = sqlglot.tokenize(text, dialect)
-        while tokens and tokens[-1].token_type == sqlglot.TokenType.SEMICOLON:
-            tokens.pop()
-        if not tokens or any(token.token_type == sqlglot.TokenType.SEMICOLON for token in tokens):
-            raise refusal
-        bare = text[tokens[0].start : tokens[-1].end + 1]
-        if re.match(r"(?i)(select|with|values)\b|\(", bare):
-            return f"the {role} query", f"({bare})"
-        return f"table {bare}", exp.to_table(bare, dialect=dialect).sql(dialect)
-    except sqlglot.errors.SqlglotError as error:
-        raise refusal from error
 
 
 def inlined(engine: Engine, source: Source) -> Source:

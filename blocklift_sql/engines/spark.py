@@ -5,12 +5,16 @@ import re
 import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
+from blocklift_sql.compiler.statements import Statements
+from blocklift_sql.engines.catalog import Catalog
+from blocklift_sql.engines.dialects import SPARK
+from blocklift_sql.engines.ownership import Existing
 from blocklift_sql.engines.remote import RemoteEngine
 from blocklift_sql.errors import InputError, import_extra
-from blocklift_sql.settings import Settings
-from blocklift_sql.statements import Statements
+from blocklift_sql.inputs.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +28,7 @@ _FOR_ONE_STEP = {"spark.sql.analyzer.maxIterations": "1000", "spark.sql.constrai
 
 
 class SparkEngine(RemoteEngine):
-    dialect = "spark"
+    dialect = SPARK
     row_as_json = "to_json(struct(result.*))"
 
     def __init__(self, settings: Settings) -> None:
@@ -46,11 +50,40 @@ class SparkEngine(RemoteEngine):
         for model in statements.graph.lineage(names, self._stored):
             if model.materialized == "table":
                 log.info("Computing %s", model.name.replace("_", " "))
-                view = f"{model.relation}_{uuid.uuid4().hex}"
+                view = f"{statements.graph.relation(model.name)}_{uuid.uuid4().hex}"
                 with _explained(), self._configured():
                     self.session.sql(statements.query(model.name, self._stored)).localCheckpoint().createTempView(view)
                 self._stored[model.name] = view
         return self._stored
+
+    def install(self, catalog: Catalog) -> bool:
+        """Spark has no transactions. All that is slow or can fail comes first; each view then changes in one step."""
+        if catalog.needs_tables and not catalog.materialize:
+            raise InputError(f"Spark can't plan live views of {catalog.plan.name}. Set materialize.")
+        if catalog.materialize:  # The run has computed every step already.
+            catalog = replace(catalog, plan=replace(catalog.plan, waypoints=()))
+        self.rows(f"CREATE SCHEMA IF NOT EXISTS {catalog.qualified()}")
+        objects, drops = catalog.replacing(
+            Existing(table.name, "VIEW" if table.tableType == "VIEW" else "TABLE", table.description)
+            for table in self.session.catalog.listTables(catalog.qualified())
+            if not table.isTemporary
+        )
+        inner, statements = [made for made in objects if not made.columns], Statements(catalog.plan, SPARK)
+        try:
+            for made in inner:
+                if catalog.materialize:
+                    made = replace(
+                        made, query=statements.query(made.model, self.stored_steps(statements, [made.model]))
+                    )
+                self.rows(*catalog.create(made))
+        except BaseException:
+            for made in inner:
+                with suppress(InputError):
+                    self.rows(f"DROP {made.kind} IF EXISTS {catalog.qualified(made.name)}")
+            raise
+        for statement in [*(statement for made in objects[len(inner) :] for statement in catalog.create(made)), *drops]:
+            self.rows(statement)
+        return True
 
     @contextmanager
     def _configured(self) -> Iterator[None]:

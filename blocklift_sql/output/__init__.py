@@ -1,1 +1,1 @@
-"""Presentation: result tables as text and files."""
+"""Presentation: result tables as text, files and reports."""

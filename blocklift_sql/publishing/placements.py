@@ -1,15 +1,16 @@
 """Where published SQL finds its sources, with none of our Python running."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import duckdb
-import sqlglot
 from sqlglot import exp
 
+from blocklift_sql.compiler.parsing import parse
+from blocklift_sql.compiler.quoting import identifier
+from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
-from blocklift_sql.quoting import identifier
-from blocklift_sql.sources import Source
-from blocklift_sql.templates import render
+from blocklift_sql.inputs.sources import Source
 
 
 def in_place(loaded: Source, database: object, inside_database: bool) -> Source:
@@ -27,6 +28,15 @@ def in_place(loaded: Source, database: object, inside_database: bool) -> Source:
     return replace(loaded, relation=relation, cleaned=False)
 
 
+def as_table(loaded: Source, dialect: str) -> Source:
+    """In a warehouse, a file stands for the table of its name."""
+    if not loaded.files:
+        raise InputError(f"A {dialect} script can't read {loaded.name}. Give the name of its table there.")
+    table = Path(loaded.name).name.partition(".")[0]
+    name = table if table.isidentifier() else identifier(table)
+    return replace(loaded, relation=name, cleaned=False, decimal_comma=False, thousands_mark="")
+
+
 def _with_schemas(relation: str, connection: duckdb.DuckDBPyConnection) -> str:
     """Names that only this connection's search path finds, spelled out so that every reader finds them."""
     [(current,)] = connection.execute("select current_database()").fetchall()
@@ -34,7 +44,7 @@ def _with_schemas(relation: str, connection: duckdb.DuckDBPyConnection) -> str:
     homes = {name.lower(): (catalog, schema) for catalog, schema, name, _ in reversed(known)}
     head = "select * from "
     sql = head + relation
-    tree = sqlglot.parse_one(sql, "duckdb")
+    tree = parse(sql)
     steps = {step.alias.lower() for step in tree.find_all(exp.CTE)}
     names = [table.this for table in tree.find_all(exp.Table) if not table.db and table.name.lower() in homes]
     for name in sorted(names, key=lambda name: -name.meta["start"]):

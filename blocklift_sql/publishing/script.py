@@ -1,4 +1,4 @@
-"""The statements that `views` runs, as a script for any dialect."""
+"""The statements that `views` runs, as a script for any dialect, or its models as a listing to read."""
 
 import os
 from contextlib import closing
@@ -6,104 +6,85 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from blocklift_sql.analysis import Analysis
-from blocklift_sql.dialects import dialect_named
-from blocklift_sql.engines import LocalEngine, open_engine
-from blocklift_sql.engines.remote import table_or_select
-from blocklift_sql.errors import InputError
+from blocklift_sql.analyses.registry import EVERY_SETTINGS, choose
+from blocklift_sql.compiler.dialect import Dialect
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.compiler.quoting import literal
+from blocklift_sql.engines import open_engine, running
+from blocklift_sql.engines.catalog import Catalog
+from blocklift_sql.engines.dialects import dialect_named
+from blocklift_sql.engines.local import OfflineEngine
+from blocklift_sql.inputs.keywords import with_settings
+from blocklift_sql.inputs.sources import Source
 from blocklift_sql.publishing.dbt import write_dbt
-from blocklift_sql.publishing.kinds import choose
-from blocklift_sql.publishing.macros import create_macros
-from blocklift_sql.publishing.objects import Catalog
-from blocklift_sql.publishing.placements import in_place
-from blocklift_sql.quoting import literal
-from blocklift_sql.settings import Settings
-from blocklift_sql.sources import Source
-from blocklift_sql.sources.parts import names_files
+from blocklift_sql.publishing.placements import as_table, in_place
 
 
+@with_settings(*EVERY_SETTINGS)
 def sql(
     source: object = None,
     *,
     dialect: str | None = None,
+    listing: bool = False,
     dbt: str | os.PathLike[str] | None = None,
     schema: str = "blocklift",
     materialize: bool = False,
     of: str = "audit",
     **settings: Any,
 ) -> str:
-    """A script that creates the result views. With `dbt`, also write the same models into that folder.
+    """A script that creates the result views or, with `listing`, every model once for a person to review.
 
-    The dialect is that of `database` unless one is named. Nothing is run, and the data is not checked.
+    With `dbt`, the same models are also written into that folder. The dialect is that of `database` unless one is
+    named. Nothing is run, and the data is not checked.
     """
-    kind, chosen = choose(of, source, settings)
-    target = dialect_named(dialect) if dialect else None
-    engine = open_engine(chosen) if chosen.database is not None else _Offline(chosen, target or "duckdb")
-    target = target or engine.dialect
+    analysis, chosen = choose(of, source, settings)
+    named = dialect_named(dialect) if dialect else None
+    engine = OfflineEngine(chosen, named) if chosen.database is None else open_engine(chosen)
+    target = named or engine.dialect
 
     def place(opened: Source, columns: list[str]) -> Source:
         loaded = opened.load(columns)
         if not engine.runs_in_steps or loaded.assumed:
             return loaded
-        if target == "duckdb" or loaded.in_database:
+        if target.is_native or loaded.in_database:
             return in_place(loaded, chosen.database, True)
-        return _as_table(loaded, target)
+        return as_table(loaded, target.name)
 
-    with closing(engine.workspace):
-        try:
-            analysis = kind.plan(engine, chosen, place)
-        finally:
-            engine.release()
+    with running(engine), closing(engine.workspace):
+        plan = analysis.plan(engine, chosen, place)
+    catalog = Catalog(plan, target, schema, materialize)
     if dbt is not None:
-        write_dbt(analysis, target, Path(dbt), schema)
-    return _script(analysis, target, schema, materialize)
-
-
-class _Offline(LocalEngine):
-    """With no database to ask, a name that is no file is a table whose columns are taken on trust."""
-
-    def __init__(self, settings: Settings, target: str) -> None:
-        super().__init__(settings)
-        self._target = target
-
-    def open(self, value: object, role: str) -> Source:
-        is_path = isinstance(value, str) and (names_files(value) or Path(value[:200]).is_dir())
-        if not isinstance(value, str) or is_path or value.lower().endswith(_FILE_ENDINGS):
-            return super().open(value, role)
-        name, relation = table_or_select(value, role, self._target)
-        return Source(name=name, relation=relation, columns={}, dialect=self._target, assumed=True)
-
-
-_FILE_ENDINGS = (".csv", ".tsv", ".parquet", ".json", ".jsonl", ".xlsx", ".gz", ".zst")
-
-
-def _as_table(loaded: Source, dialect: str) -> Source:
-    """In a warehouse, a file stands for the table of its name."""
-    if not loaded.files:
-        raise InputError(f"A {dialect} script can't read {loaded.name}. Give the name of its table there.")
-    table = Path(loaded.name).name.partition(".")[0]
-    name = table if table.isidentifier() else f'"{table}"'
-    return replace(loaded, relation=name, cleaned=False, decimal_comma=False, thousands_mark="")
-
-
-def _script(analysis: Analysis, dialect: str, schema: str, materialize: bool) -> str:
-    catalog = Catalog(analysis, dialect, schema)
-    materialize = materialize or catalog.needs_tables
-    objects = catalog.objects(materialize)
-    statements = [f"CREATE SCHEMA IF NOT EXISTS {catalog.schema}"]
-    if dialect == "duckdb":
-        statements.append(f"SET search_path = {literal(catalog.schema)}")
-    if materialize:
-        statements += [f"DROP {made.kind} IF EXISTS {catalog.qualified(made.name)}" for made in reversed(objects)]
-    for made in objects:
-        statements.append(f"-- {made.name}: {made.comment}\n" + ";\n".join(catalog.create(made)))
-    if dialect == "duckdb":
-        statements += [";\n".join(create_macros()), "RESET search_path"]
-    if dialect in ("duckdb", "postgres"):
-        statements = ["BEGIN", *statements, "COMMIT"]
-    heading = (
-        f"-- blocklift-sql: the {analysis.name} as {dialect} views. Each step starts by saying what its rows are.\n"
+        write_dbt(catalog, Path(dbt))
+    return (
+        _listing(plan, target)
+        if listing
+        else _script(replace(catalog, materialize=materialize or catalog.needs_tables))
     )
-    if materialize:
+
+
+def _listing(plan: Plan, dialect: Dialect) -> str:
+    models = plan.lineage(plan.tables)
+    heading = f"-- blocklift-sql: the {len(models)} steps of the {plan.name}, each after those that it reads.\n"
+    return heading + "".join(
+        f"\n-- ==== {plan.relation(model.name)}: {f'sql/{model.file}' if model.file else 'a source'} ====\n"
+        f"{dialect.translate(model, pretty=True)};\n"
+        for model in models
+    )
+
+
+def _script(catalog: Catalog) -> str:
+    dialect, objects = catalog.dialect, catalog.objects()
+    statements = [f"CREATE SCHEMA IF NOT EXISTS {catalog.qualified()}"]
+    if dialect.is_native:
+        statements.append(f"SET search_path = {literal(catalog.qualified())}")
+    if catalog.materialize:
+        statements += [f"DROP {made.kind} IF EXISTS {catalog.qualified(made.name)}" for made in reversed(objects)]
+    statements += [f"-- {made.name}: {made.comment}\n" + ";\n".join(catalog.create(made)) for made in objects]
+    if dialect.is_native:
+        statements += [";\n".join(catalog.create_macros()), "RESET search_path"]
+    if dialect.has_transactions:
+        statements = ["BEGIN", *statements, "COMMIT"]
+    heading = f"-- blocklift-sql: the {catalog.plan.name} as {dialect.name} views. To read it, use `sql --listing`.\n"
+    if catalog.materialize:
         heading += "-- The views read stored tables. Run this script again to refresh them.\n"
     return heading + "\n" + ";\n\n".join(statements) + ";\n"

@@ -1,22 +1,22 @@
 """Installs result tables as views."""
 
 import os
-import re
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from blocklift_sql.analyses.registry import EVERY_SETTINGS, choose
+from blocklift_sql.engines import into_duckdb, open_engine, running
+from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.errors import InputError
-from blocklift_sql.publishing import into_duckdb
-from blocklift_sql.publishing.into_warehouses import INSTALLERS
-from blocklift_sql.publishing.kinds import choose
-from blocklift_sql.publishing.objects import Published
+from blocklift_sql.inputs.addresses import is_address
+from blocklift_sql.inputs.keywords import with_settings
+from blocklift_sql.inputs.sources import Source
 from blocklift_sql.publishing.placements import in_place
-from blocklift_sql.results import fetch, running
-from blocklift_sql.sources import Source
 
 
+@with_settings(*EVERY_SETTINGS)
 def views(
     source: object = None,
     *,
@@ -31,41 +31,34 @@ def views(
     Live views follow the data. With `materialize` they read small stored tables, and a second call refreshes
     those. The other keywords are the settings of the analysis that `of` names.
     """
-    kind, chosen = choose(of, source, settings)
+    analysis, chosen = choose(of, source, settings)
     target = chosen.database if into is None else into
     if target is None:
         raise InputError("Say where the views go: set into to a DuckDB file, or database.")
-    if into is not None and re.match(r"[\w+]{2,}:/|.*\bpassword *=", str(into)):
+    if into is not None and is_address(str(into)):
         raise InputError("into is a DuckDB file, not a URL. To install in a warehouse, set database and leave it out.")
     with tempfile.TemporaryDirectory(prefix="blocklift-") as scratch:
-        with running(chosen) as engine, closing(engine.workspace):
-            analysis = kind.plan(engine, chosen, Source.load)
-            kind.check(engine, analysis)
-            if into is None and engine.dialect in INSTALLERS:
-                return _names(schema, INSTALLERS[engine.dialect](engine, analysis, schema, materialize))
-            tables = None
+        with running(open_engine(chosen)) as engine, closing(engine.workspace):
+            plan = analysis.count(engine, analysis.plan(engine, chosen, Source.load))
+            names = [f"{schema}.{plan.published_name(table)}" for table in plan.tables]
+            if into is None and engine.install(Catalog(plan, engine.dialect, schema, materialize)):
+                return names
+            tables, loaded = None, [source for source in plan.sources.values() if isinstance(source, Source)]
             if materialize:
-                tables = {name: Path(scratch, f"{name}.parquet") for name in analysis.stored}
-                engine.fetch(analysis.graph, analysis.stored)
+                tables = {name: Path(scratch, f"{name}.parquet") for name in plan.stored}
+                engine.fetch(plan, plan.stored)
                 for name, file in tables.items():
-                    fetch(engine, analysis, name).write_parquet(str(file))
+                    engine.table(plan, name).write_parquet(str(file))
             else:
-                loaded, inside = iter(analysis.sources), into is None or _same_file(into, chosen.database)
-                analysis = kind.plan(engine, chosen, lambda *_: in_place(next(loaded), chosen.database, inside))
-        _refuse_an_input(target, [file for used in analysis.sources if not used.in_database for file in used.files])
-        return _names(schema, into_duckdb.install(target, analysis, schema, tables))
+                sources, inside = iter(loaded), into is None or _same_file(into, chosen.database)
+                plan = analysis.plan(engine, chosen, lambda *_: in_place(next(sources), chosen.database, inside))
+        if any(_same_file(target, file) for used in loaded if not used.in_database for file in used.files):
+            raise InputError(f"{target} is an input. Set into to a DuckDB file, such as audit.duckdb.")
+        into_duckdb.install(target, plan, schema, tables)
+    return names
 
 
 def _same_file(left: object, right: object) -> bool:
     if not isinstance(left, str | os.PathLike) or not isinstance(right, str | os.PathLike):
         return False
     return Path(left).expanduser().resolve() == Path(right).expanduser().resolve()
-
-
-def _refuse_an_input(target: object, inputs: list[Path]) -> None:
-    if any(_same_file(target, file) for file in inputs):
-        raise InputError(f"{target} is an input. Set into to a DuckDB file, such as audit.duckdb.")
-
-
-def _names(schema: str, objects: list[Published]) -> list[str]:
-    return [f"{schema}.{made.name}" for made in objects if made.columns]

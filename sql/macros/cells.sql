@@ -135,6 +135,11 @@
     {% if role %}coalesce({{ as_flag(role) }} = 1, false){% else %}true{% endif %}
 {%- endmacro %}
 
+{# A row that is filtered out may hold anything, so its expressions must not run. #}
+{% macro if_kept(role, value) -%}
+    {% if role %}case when {{ is_kept(role) }} then {{ value }} end{% else %}{{ value }}{% endif %}
+{%- endmacro %}
+
 {# Something to sort by time: a number, or an ISO date as seconds. NULL where the cell is neither. #}
 {% macro as_moment(role) -%}
     {% if role.type in ("text", "clean") -%}
@@ -168,7 +173,8 @@
     end
 {%- endmacro %}
 
-{# A text cell that an expression uses as a number, timestamp or boolean. One that is none fails the query. #}
+{# A text cell that an expression uses as a number, timestamp or boolean. One that is none fails the query,
+   with a tag that tells our message from the engine's own. #}
 {% macro strictly(role, use) -%}
     {% set value, type, wanted = {
         "number": (as_number(role), "double", "a number, with no mark that could separate thousands"),
@@ -177,7 +183,7 @@
     }[use] -%}
     coalesce({{ value }}, case
         when not ({{ is_missing(role) }}) then cast(error(
-            {{ literal(role.source ~ ': column "' ~ role.name ~ '" holds ') }} || {{ quoted(as_text(role)) }}
+            {{ literal('[blocklift] ' ~ role.source ~ ': column "' ~ role.name ~ '" holds ') }} || {{ quoted(as_text(role)) }}
             || ', where an expression needs {{ wanted }}. Mend the cell, or convert it with try_cast or strptime.'
         ) as {{ type }})
     end)

@@ -12,41 +12,62 @@
     (select count(*) from {{ checks }} where severity = 'error') = 0
 {%- endmacro %}
 
-{# Checks that read a one-row `tally`, in one scan of it. Each fact is a name, a severity, a count, a message,
-   and the condition under which it is listed. #}
-{% macro tally_checks(tally, facts) -%}
+{# The facts about a source's rows, in one scan of their one-row `tally`. The caller states its own with
+   fact(name, severity, count, message, when). `count` and `when` are SQL; by default a fact is listed if it has a count. #}
+{% macro row_facts(tally, source, per="") -%}
+    {% macro as_count(name, severity, count, message, when=none) %}
+        when '{{ name }}' then {{ count }}
+    {%- endmacro %}
+    {% macro as_condition(name, severity, count, message, when=none) %}
+        when '{{ name }}' then {{ when or count ~ " > 0" }}
+    {%- endmacro %}
+    {% macro as_row(name, severity, count, message, when=none) %}
+        , ('{{ name }}', '{{ severity }}', {{ literal(message) }})
+    {%- endmacro %}
     select name, severity, count, message
     from (
         select
             facts.name,
             facts.severity,
-            cast(case facts.fact_number
-                {% for fact in facts %}
-                when {{ loop.index }} then {{ fact[2] }}
-                {% endfor %}
-            end as bigint) as count,
             facts.message,
-            case facts.fact_number
-                {% for fact in facts %}
-                when {{ loop.index }} then {{ fact[4] if fact[4:] else fact[2] ~ " > 0" }}
-                {% endfor %}
+            cast(case facts.name
+                when 'rows_read' then rows_read
+                {{ _shared_facts(as_count) }}
+                {{ caller(as_count) }}
+            end as bigint) as count,
+            case facts.name
+                when 'rows_read' then true
+                {{ _shared_facts(as_condition) }}
+                {{ caller(as_condition) }}
             end as applies
         from {{ tally }} as tally
         cross join (
             values
-            {% for fact in facts %}
-            ({{ loop.index }}, '{{ fact[0] }}', '{{ fact[1] }}', {{ literal(fact[3]) }}){{ "," if not loop.last }}
-            {% endfor %}
-        ) as facts (fact_number, name, severity, message)
+            ('rows_read', 'note', {{ literal("Rows read from " ~ source.name ~ per ~ ".") }})
+            {{ _shared_facts(as_row) }}
+            {{ caller(as_row) }}
+        ) as facts (name, severity, message)
     ) as listed
     where applies
+{%- endmacro %}
+
+{% macro _shared_facts(fact) -%}
+    {{ fact("rows_used", "note", count="used", when="true", message="Rows used.") }}
+    {{ fact("rows_filtered", "note", count="filtered", message="Rows left out by `where`.") }}
+    {{ fact("rows_missing_count", "warning", count="missing_count",
+        message="Rows left out because their count is missing.") }}
+{%- endmacro %}
+
+{# How a message names the column that plays a role. #}
+{% macro column_of(source, role) -%}
+    {{ source.name }}: column "{{ role.name }}"
 {%- endmacro %}
 
 {# More rows for a `checks` table: lines of a file, such as a title or a total, that were not taken as data. #}
 {% macro source_notes(notes) -%}
     {% for note in notes %}
     union all
-    {{ check("lines_left_out", "warning", 1, literal(note)) }}
+    {{ check("lines_left_out", "warning", count=1, message=literal(note)) }}
     {% endfor %}
 {%- endmacro %}
 
@@ -64,15 +85,10 @@
 
 {# A check, to be followed by a FROM that is grouped by lower(label). #}
 {% macro differing_in_case(name, noun, label) -%}
-    {{ check(name, "warning", "count(distinct " ~ label ~ ")",
-        "'" ~ noun ~ " ' || " ~ quoted("min(" ~ label ~ ")") ~ " || ' and ' || " ~ quoted("max(" ~ label ~ ")")
+    {{ check(name, "warning", count="count(distinct " ~ label ~ ")",
+        message="'" ~ noun ~ " ' || " ~ quoted("min(" ~ label ~ ")") ~ " || ' and ' || " ~ quoted("max(" ~ label ~ ")")
         ~ " || ' differ only in letter case and were kept apart. To merge them, wrap the column in lower().'"
     ) }}
 {%- endmacro %}
 
-{# The facts that every analysis states about its rows, for tally_checks. #}
-{% set filtered_fact = ("rows_filtered", "note", "filtered", "Rows left out by `where`.") %}
-{% set missing_count_fact = (
-    "rows_missing_count", "warning", "missing_count", "Rows left out because their count is missing."
-) %}
-{% set whole_numbers = '" must hold whole numbers from 0 up, with no thousands separator.' %}
+{% set whole_numbers = " must hold whole numbers from 0 up, with no thousands separator." %}

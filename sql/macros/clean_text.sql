@@ -4,6 +4,10 @@
     nullif(nullif(nfc_normalize(trim({{ text }})), ''), '\N')
 {%- endmacro %}
 
+{% macro clean_constant(value) -%}
+    cast({{ folded(clean_text(literal(value | string))) }} as varchar)
+{%- endmacro %}
+
 {# In DuckDB, true of most text that is clean already, at a fraction of the cost of cleaning it. #}
 {% macro is_plain_ascii(text) -%}
     ({{ text }} >= '!' and {{ text }} <> '\N' and not ends_with({{ text }}, ' ') and strlen({{ text }}) = length({{ text }}))

@@ -38,6 +38,11 @@
     end as double)
 {%- endmacro %}
 
+{# The same for a level that is known already, as a number. #}
+{% macro z_for(level) -%}
+    cast({{ folded(normal_quantile(literal(level))) }} as double) /* z at {{ level }} */
+{%- endmacro %}
+
 {# Past a million degrees of freedom t is normal, and 1 + t*t/df would lose its digits. #}
 {% macro bounded_degrees(degrees) -%}
     {{ clip(degrees, 1, 1000000) }}

@@ -1,8 +1,6 @@
 {# One row per data row of delimited files that share a header. Every option is given, since DuckDB's guesses
    can change values and drop rows in silence. With `origin`, this is the tidy copy of that file. With
    `totals_label`, whatever needs the tidy pass is an error. #}
-{% from "sources/partition.sql" import file_list, partition %}
-{% from "sources/delimited_parts.sql" import cell_list, first_filled_cell, padding %}
 {% set cells, first_filled = cell_list(header), first_filled_cell(header) %}
 {% set names = literal(header | select | list)[1:-1] %}
 {% set last = "c" ~ (header | length - 1) %}

@@ -1,5 +1,4 @@
 {# One row per JSON record: arrays as lists of text, and every other value as text. #}
-{% from "sources/partition.sql" import partition %}
 select
 {% for name, type in columns.items() %}
     {% set cell = identifier(key_of.get(name, "")) %}

@@ -1,5 +1,4 @@
 {# One row per row of the files, with the columns that only their folders supply. #}
-{% from "sources/partition.sql" import file_list, partition %}
 select *{{ " exclude (blocklift_file)," if partitions }}
 {% for key in partitions %}
     {{ partition(key, root) }} as {{ identifier(key) }}{{ "," if not loop.last }}

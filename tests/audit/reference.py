@@ -1,4 +1,4 @@
-"""The audit's statistics, cell by cell from the raw votes. It shares no code or algebra with the SQL."""
+"""The audit's statistics, cell by cell from the raw votes. It shares no code with the SQL."""
 
 from dataclasses import dataclass
 from math import exp, inf, isfinite, prod, sqrt

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.support import FIXTURES, TINY, check_counts, one_vote_each, row, write
 
 TINY_FILES = {name: FIXTURES / "tiny" / f"{name}.csv" for name in ("votes", "voters", "items")}

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import blocklift_sql as bl
-from blocklift_sql.auditing.staging import LIMITS
+from blocklift_sql.analyses.audit.plan import LIMITS
 from tests.support import TINY, check_counts, one_vote_each
 
 

@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.auditing import tuning
-from blocklift_sql.auditing.staging import plan_audit
-from blocklift_sql.project import load_settings
-from blocklift_sql.results import fetch, running
-from blocklift_sql.settings import AuditSettings
+from blocklift_sql.analyses.audit import counting
+from blocklift_sql.analyses.audit.plan import plan_audit
+from blocklift_sql.engines import open_engine, running
+from blocklift_sql.inputs.sources import Source
 
 COUNTS = {
     "item_totals": "slice, grouping_number, stratum, block, item",
@@ -20,16 +19,15 @@ COUNTS = {
 
 def assert_plans_agree(votes, **settings):
     tuned = bl.audit(votes, **settings)
-    chosen = load_settings(AuditSettings, votes, settings)
-    with running(chosen) as engine:
-        portable = plan_audit(engine, chosen)
+    with running(open_engine(tuned.settings)) as engine:
+        portable = plan_audit(engine, tuned.settings, Source.load)
         for model, order in COUNTS.items():
-            expected = fetch(engine, portable, model).order(order).fetchall()
+            expected = engine.table(portable, model).order(order).fetchall()
             assert expected
-            assert fetch(tuned._engine, tuned.analysis, model).order(order).fetchall() == expected
-    assert ("parts" in tuned.analysis.graph.context) == (tuning.BYTES_PER_PART < 10_000)
-    assert "packing" not in portable.graph.context
-    return tuned.analysis.graph.context.get("packing")
+            assert tuned._engine.table(tuned.plan, model).order(order).fetchall() == expected
+    assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (counting.BYTES_PER_PART < 10_000)
+    assert "voter_sums" not in portable.plans
+    return tuned.plan.context.get("packing")
 
 
 def random_world(seed, attributes=12):
@@ -66,9 +64,9 @@ def random_world(seed, attributes=12):
         )
     ),
 )
-@pytest.mark.parametrize("part_bytes", [tuning.BYTES_PER_PART, 1500])
+@pytest.mark.parametrize("part_bytes", [counting.BYTES_PER_PART, 1500])
 def test_packing_agrees_on_random_worlds(seed, settings, part_bytes, monkeypatch):
-    monkeypatch.setattr(tuning, "BYTES_PER_PART", part_bytes)
+    monkeypatch.setattr(counting, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(seed)
     assert assert_plans_agree(votes, **tables, **settings)
 
@@ -85,9 +83,9 @@ def test_a_full_lane_does_not_carry(busiest):
     assert packing.words > 1
 
 
-@pytest.mark.parametrize("part_bytes", [tuning.BYTES_PER_PART, 1500])
+@pytest.mark.parametrize("part_bytes", [counting.BYTES_PER_PART, 1500])
 def test_many_labels_on_few_items_are_not_packed(part_bytes, monkeypatch):
-    monkeypatch.setattr(tuning, "BYTES_PER_PART", part_bytes)
+    monkeypatch.setattr(counting, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(0)
     votes["item_id"] = range(len(votes))
     assert assert_plans_agree(votes, voters=tables["voters"], attribute="item_id") is None

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.audit import reference, worlds
 
 LIFT_TABLES = ["attribute_lift", "cluster_lift", "block_lift"]

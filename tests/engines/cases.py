@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests import real_data
 from tests.audit import worlds
 from tests.support import FIXTURES, HOSTILE_LABELS, one_vote_each

@@ -1,12 +1,11 @@
-"""Every engine, and every route to it, gives the numbers of a local run."""
+"""Runs, views and scripts in DuckDB, PostgreSQL and Spark give the numbers of a local run."""
 
 import subprocess
 
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.publishing.objects import result_name
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.engines import cases
 from tests.engines.servers import postgres_program
 from tests.engines.warehouses import Spark
@@ -24,7 +23,7 @@ def assert_run_agrees(warehouse, tables, settings, analyse=bl.audit):
 
 def assert_views_agree(warehouse, schema, expected):
     for name in expected.tables:
-        view = result_name(expected.analysis, name)
+        view = expected.plan.published_name(name)
         cases.assert_rows_agree(warehouse.query(f"select * from {schema}.{view}"), expected.table(name))
 
 

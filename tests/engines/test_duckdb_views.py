@@ -13,7 +13,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.engines.cases import assert_rows_agree
 from tests.support import TINY, blocklift
 

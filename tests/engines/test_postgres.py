@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.engines import cases
 from tests.engines.servers import PASSWORD
 from tests.support import TINY, assert_same_results, blocklift

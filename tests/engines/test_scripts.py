@@ -1,4 +1,4 @@
-"""Scripts for the dialects that no test can run, and dbt models."""
+"""Scripts for other dialects, which are parsed but not run, and dbt models, which are built."""
 
 import itertools
 import os
@@ -11,7 +11,7 @@ import sqlglot
 from sqlglot import TokenType, exp
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.engines import cases
 from tests.support import TINY
 

@@ -3,7 +3,7 @@
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.results import records
+from blocklift_sql.output.rows import records
 from tests.engines import cases
 from tests.engines.servers import free_port
 

@@ -1,8 +1,8 @@
 import pytest
 
 from blocklift_sql.errors import InputError
-from blocklift_sql.sources import open_source
-from blocklift_sql.workspace import Workspace
+from blocklift_sql.inputs.sources import open_source
+from blocklift_sql.inputs.workspace import Workspace
 
 
 @pytest.fixture

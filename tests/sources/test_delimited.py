@@ -3,7 +3,7 @@ import gzip
 import duckdb
 import pytest
 
-from blocklift_sql.sources import open_source
+from blocklift_sql.inputs.sources import open_source
 
 CLEAN = "voter,item,selected\n1,a,1\n2,b,0\n3,a,1\n"
 ROWS = [("1", "a", "1"), ("2", "b", "0"), ("3", "a", "1")]
@@ -191,6 +191,5 @@ def test_the_relation_works_from_another_folder_and_follows_the_file(workspace, 
     source = open_source(workspace, save("in/votes.csv", CLEAN), "votes")
     save("in/votes.csv", CLEAN + "4,c,0\n")
     monkeypatch.chdir(tmp_path / "in")
-    assert source.standalone
     assert source.files == (tmp_path / "in/votes.csv",)
     assert duckdb.connect().execute(f"from {source.relation}").fetchall() == [*ROWS, ("4", "c", "0")]

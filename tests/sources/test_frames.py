@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from blocklift_sql.sources import open_source
+from blocklift_sql.inputs.sources import open_source
 
 DATA = {"voter": [1, 2], " Item ": ["007", "b"]}
 FRAMES = {
@@ -27,7 +27,7 @@ FRAMES = {
 def test_a_frame_can_be_loaded_and_scanned_again(workspace, make):
     source = open_source(workspace, make(), "votes")
     assert source.columns == {"voter": "BIGINT", "Item": "VARCHAR"}
-    assert not source.standalone
+    assert source.load(["voter"]).live_relation is None
     for loaded in [source.load(["voter", "Item"]), source.load(["Item", "voter"])] * 2:
         assert workspace.connection.sql(f"select voter, item from {loaded.relation}").fetchall() == [
             (1, "007"),
@@ -50,8 +50,8 @@ def test_polars_and_relations_need_no_pyarrow():
 import sys
 sys.modules["pyarrow"] = None
 import duckdb, polars
-from blocklift_sql.sources import open_source
-from blocklift_sql.workspace import Workspace
+from blocklift_sql.inputs.sources import open_source
+from blocklift_sql.inputs.workspace import Workspace
 workspace = Workspace()
 for frame in polars.DataFrame({"a": ["x"]}), duckdb.sql("select 'y' as a"):
     source = open_source(workspace, frame, "votes").load(["a"])

@@ -101,7 +101,6 @@ def test_parquet_is_read_in_place_with_its_types(workspace, load):
     workspace.connection.execute("""copy (select 7 as " voter ", ['a'] as tags) to 'V.PARQUET' (format parquet)""")
     source = load("V.PARQUET")
     assert source.columns == {"voter": "INTEGER", "tags": "VARCHAR[]"}
-    assert source.standalone
     assert source.live_relation == source.relation
 
 

@@ -7,4 +7,6 @@ select
     exposed,
     selected
 from {{ ref("votes") }}
-where {{ in_part(voter_range) }} {{ "and " ~ is_used("fate") if not every_row_is_used }}
+where
+    {{ "true" if every_row_is_used else is_used("fate") }}
+    {{ "and " ~ in_part(voter_range) if voter_range != (none, none) }}

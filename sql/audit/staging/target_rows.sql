@@ -11,7 +11,7 @@ with listed as (
         {% for block, attribute in target_pairs %}
             select
                 cast(null as varchar) as block_column,
-                {{ clean_text("cast(" ~ literal(block) ~ " as varchar)") }} as block,
+                {{ clean_constant(block) }} as block,
                 cast({{ literal(attribute) }} as varchar) as cell
             {{ "union all" if not loop.last }}
         {% endfor %}

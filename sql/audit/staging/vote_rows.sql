@@ -26,11 +26,9 @@ with cells as (
         {% if settings.selections_only %}
             1 as chosen,
         {% else %}
-            case
-                when {{ is_kept(roles.where) }}
-                    then {{ as_count(roles.selected) if roles.exposed else as_flag(roles.selected) }}
-            end as chosen,
-            case when {{ is_kept(roles.where) }} then {{ as_text(roles.selected) }} end as unreadable_flag_text,
+            {{ if_kept(roles.where, as_count(roles.selected) if roles.exposed else as_flag(roles.selected)) }}
+                as chosen,
+            {{ if_kept(roles.where, as_text(roles.selected)) }} as unreadable_flag_text,
         {% endif %}
         {% if weighted %}
             {{ compound_key([roles.count, roles.exposed] | select | map(attribute="sql")) }} as unreadable_count_text,

@@ -73,5 +73,5 @@ select
     case when for_verdict then pooled_size else exposed end / design_effect as own_size,
     case when for_verdict then pooled_rest_size else rest_exposed end / rest_design_effect as other_size,
     {{ bounded_degrees("degrees + rest_degrees") }} as df,
-    {{ normal_quantile(literal(settings.confidence_level)) }} as z
+    {{ z_for(settings.confidence_level) }} as z
 from designs

@@ -1,8 +1,8 @@
 -- One row per fault in the blocks. It needs no counts, so a wrong block column is refused before any are made.
 {{ config(materialized="table") }}
 {% set source = (sources.voters or sources.votes).name %}
-{{ check("voter_in_two_blocks", "error", "sum(split_voters)",
-    literal(source ~ ": in column ") ~ " || " ~ quoted("block_column") ~ " || ', voter ' || min(split_example) || "
+{{ check("voter_in_two_blocks", "error", count="sum(split_voters)",
+    message=literal(source ~ ": in column ") ~ " || " ~ quoted("block_column") ~ " || ', voter ' || min(split_example) || "
     ~ literal(". Give each voter one block, or use slice_by if voters change blocks over time.")
 ) }}
 from {{ ref("blocks") }}
@@ -24,23 +24,12 @@ group by block_column, lower(block)
 having count(*) > 1
 {% if roles.voter_pool %}
     union all
-    {{ check("voter_in_two_pools", "error", "count(*)",
-        literal(source ~ ': in column "' ~ roles.voter_pool.name ~ '", voter ') ~ " || min(example) || "
-        ~ literal(". Give each voter one value of eligible_by.")
-    ) }}
-    from (
-        select
-            {{ quoted("voter") }} || ' has ' || {{ quoted("min(voter_pool)") }}
-            || ' and ' || {{ quoted("max(voter_pool)") }} as example
-        from {{ ref("voter_rows") }}
-        where voter is not null
-        group by voter
-        having min(voter_pool) <> max(voter_pool)
-    ) as split
-    having count(*) > 0
+    {{ in_two("voter_in_two_pools", rows=ref("voter_rows"), key="voter", column="voter_pool",
+        lead=source ~ ': in column "' ~ roles.voter_pool.name ~ '", voter ',
+        mend="Give each voter one value of eligible_by.") }}
     union all
-    {{ check("voters_with_no_items", "warning", "count(distinct voter)",
-        literal('Voters who saw nothing, because no item has their "' ~ roles.voter_pool.name ~ '", such as ')
+    {{ check("voters_with_no_items", "warning", count="count(distinct voter)",
+        message=literal('Voters who saw nothing, because no item has their "' ~ roles.voter_pool.name ~ '", such as ')
         ~ " || " ~ quoted("min(voter_pool)") ~ " || '.'"
     ) }}
     from {{ ref("voter_rows") }}
@@ -49,8 +38,8 @@ having count(*) > 1
 {% endif %}
 {% if sources.voters %}
     union all
-    {{ check("voters_without_id", "warning", "count(*)",
-        literal("Rows of " ~ source ~ ' whose "' ~ roles.voters_key.name ~ '" is empty, or is not a whole number'
+    {{ check("voters_without_id", "warning", count="count(*)",
+        message=literal("Rows of " ~ source ~ ' whose "' ~ roles.voters_key.name ~ '" is empty, or is not a whole number'
         ~ " where the votes have whole numbers. They match no vote.")
     ) }}
     from {{ ref("voter_rows") }}

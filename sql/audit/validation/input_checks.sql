@@ -1,6 +1,6 @@
 -- One row per fact about the input. Any error here leaves every result empty.
 {{ config(materialized="table") }}
-{% for model in ["row_checks", "block_checks", "label_checks"] %}
+{% for model in ["row_checks", "blockless_checks", "block_checks", "label_checks"] %}
     select
         name,
         severity,

@@ -7,28 +7,18 @@ group by kind, lower(label)
 having count(*) > 1
 {% if roles.cluster and roles.item %}
     union all
-    {{ check("item_in_two_clusters", "error", "count(*)",
-        literal(source ~ ': in column "' ~ roles.cluster.name ~ '", item ') ~ " || min(example) || "
-        ~ literal(". Give each item one cluster, or name this column as an attribute.")
-    ) }}
-    from (
-        select
-            {{ quoted("item_id") }} || ' is in ' || {{ quoted("min(cluster_label)") }}
-            || ' and ' || {{ quoted("max(cluster_label)") }} as example
-        from {{ ref("item_rows") }}
-        where item is not null
-        group by item_id
-        having min(cluster_label) <> max(cluster_label)
-    ) as split
-    having count(*) > 0
+    {{ in_two("item_in_two_clusters", rows=ref("item_rows"), key="item_id", column="cluster_label",
+        lead=source ~ ': in column "' ~ roles.cluster.name ~ '", item ',
+        mend="Give each item one cluster, or name this column as an attribute.") }}
 {% endif %}
 {% if not roles.item %}
     union all
-    {{ check("no_item", "note", 0, literal("There is no item column, so item mix was not allowed for.")) }}
+    {{ check("no_item", "note", count=0,
+        message=literal("There is no item column, so item mix was not allowed for.")) }}
 {% elif item_key_cells %}
     union all
-    {{ check("items_with_changing_attributes", "warning", "count(*)",
-        "'Items, such as ' || " ~ quoted("min(item_id)") ~ " || " ~ literal(", whose attributes differ between rows."
+    {{ check("items_with_changing_attributes", "warning", count="count(*)",
+        message="'Items, such as ' || " ~ quoted("min(item_id)") ~ " || " ~ literal(", whose attributes differ between rows."
         ~ " Each row counted as one exposure with the attributes on it. If a vote is repeated for each attribute,"
         ~ " give the attributes as a list or in `items` instead.")
     ) }}
@@ -41,8 +31,8 @@ having count(*) > 1
 {% endif %}
 {% if sources.items %}
     union all
-    {{ check("items_without_id", "warning", "count(*)",
-        literal("Rows of " ~ source ~ ' whose "' ~ roles.items_key.name ~ '" is empty, or is not a whole number'
+    {{ check("items_without_id", "warning", count="count(*)",
+        message=literal("Rows of " ~ source ~ ' whose "' ~ roles.items_key.name ~ '" is empty, or is not a whole number'
         ~ " where the votes have whole numbers. They were left out.")
     ) }}
     from {{ ref("item_rows") }}
@@ -50,15 +40,18 @@ having count(*) > 1
     having count(*) > 0
 {% elif settings.selections_only %}
     union all
-    {{ check("no_item_list", "warning", 0,
-        literal("There is no `items` source, so the ballot is taken to be the items that someone chose.")
+    {{ check("no_item_list", "warning", count=0,
+        message=literal("There is no `items` source, so the ballot is taken to be the items that someone chose.")
     ) }}
 {% endif %}
 {% if has_targets or settings.reference is not none %}
     union all
-    {{ check("unknown_name", "error", "count(*)",
-        "setting || ': there is no ' || kind || ' ' || " ~ quoted("min(name)") ~ " || '.'"
+    {{ check("unknown_name", "error", count=1,
+        message="setting || ': there is no ' || kind || ' ' || " ~ quoted("name") ~ " || '.'"
     ) }}
-    from {{ ref("unknown_names") }}
-    group by setting, kind
+    from (
+        select * from {{ ref("unknown_names") }}
+        order by setting, kind, name
+        limit 1
+    ) as first_unknown
 {% endif %}

@@ -8,8 +8,9 @@ with tally as (
 )
 
 {% set shuffles = " over " ~ settings.placebo ~ " audits with blocks shuffled among voters." %}
-{{ tally_checks("tally", [
-    ("placebo_findings", "note", "findings", "Findings in all," ~ shuffles, "true"),
-    ("placebo_lifts", "note", "high_lifts",
-        "Lifts of %g or more in all," % tier_floors["partially_detected"] ~ shuffles, "true"),
-]) }}
+{{ check("placebo_findings", "note", count="findings", message=literal("Findings in all," ~ shuffles)) }}
+from tally
+union all
+{{ check("placebo_lifts", "note", count="high_lifts",
+    message=literal("Lifts of %g or more in all," % tier_floors["partially_detected"] ~ shuffles)) }}
+from tally

@@ -27,10 +27,6 @@ by_block as (
         {% for name in fates %}
             {{ total_where("once", "fate = " ~ fate(name)) }} as {{ name }},
         {% endfor %}
-        {% for block in roles.block %}
-            {{ total_where("row_count", "is_used and block = '' and grouping_number = " ~ loop.index0) }}
-                as without_block_{{ loop.index0 }},
-        {% endfor %}
         {{ total("once") }} as rows_read,
         {{ total_where("once", "is_used and attributes = 0") }} as without_attribute,
         {{ total_where("once", "is_used and not is_listed") }} as unlisted,
@@ -45,9 +41,6 @@ by_block as (
 select
     {% for name in fates + ["rows_read", "without_attribute", "unlisted", "exposed", "selected"] %}
         {{ total(name) }} as {{ name }},
-    {% endfor %}
-    {% for block in roles.block %}
-        {{ total("without_block_" ~ loop.index0) }} as without_block_{{ loop.index0 }},
     {% endfor %}
     {{ total("cells") }} as cells
 from by_block

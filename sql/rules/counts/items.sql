@@ -19,7 +19,7 @@ sided as (
         totals.baskets,
         {{ "counted.cell_number = " ~ roles.antecedent | length if roles.consequent else "false" }} as is_consequent
     from counted
-    inner join {{ ref("slice_totals") }} as totals on counted.slice = totals.slice
+    inner join {{ ref("basket_totals") }} as totals on counted.slice = totals.slice
     where counted.item is not null
 )
 

@@ -5,7 +5,7 @@ with split as (
         itemsets.*,
         unnest(string_split(substring(itemsets.itemset, 2, length(itemsets.itemset) - 2), ',')) as member
     from {{ ref("itemsets") }} as itemsets
-    where {{ has_no_error(ref("input_checks")) }}
+    where {{ has_no_error(ref("basket_checks")) }}
 )
 
 select

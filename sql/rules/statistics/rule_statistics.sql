@@ -9,7 +9,7 @@ with tables as (
         counts.consequent_count - counts.count as c,
         counts.baskets - counts.antecedent_count - counts.consequent_count + counts.count as d,
         {{ ratio("counts.consequent_count", "counts.baskets") }} as base_rate,
-        {{ normal_quantile(literal(settings.confidence_level)) }} as z
+        {{ z_for(settings.confidence_level) }} as z
     from {{ ref("rule_counts") }} as counts
     inner join {{ ref("general_rules") }} as general
         on counts.antecedent_key = general.antecedent_key and counts.consequent_number = general.consequent_number
@@ -65,6 +65,8 @@ select
     {{ odds_ratio("count", "b", "c", "d", "patch") }} as odds_ratio,
     p_value,
     q_value,
-    redundant
+    redundant,
+    -- The test is a large-sample one, so a handful of baskets is never taken as evidence.
+    coalesce(q_value > 0.05e0 or (lift > 1 and count < 5), true) as could_be_chance
 from q_values
 where confidence >= {{ literal(settings.min_confidence) }}

@@ -1,0 +1,51 @@
+"""What an analysis declares about itself."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from blocklift_sql.analyses.result import Result
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.engines import Engine, open_engine, running
+from blocklift_sql.inputs.keywords import with_settings
+from blocklift_sql.inputs.project import load_settings
+from blocklift_sql.inputs.roles import Placement
+from blocklift_sql.inputs.settings import Settings, source_names
+from blocklift_sql.inputs.sources import Source
+
+Outcome = TypeVar("Outcome", bound=Result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[Outcome]):
+    name: str
+    about: str
+    examples: list[str]
+    """Arguments of the command, for its help."""
+    settings: type[Settings]
+    plan: Callable[[Engine, Any, Placement], Plan]
+    count: Callable[[Engine, Plan], Plan]
+    """Does all the work that reads a source, and raises if the input is bad. Gives the plan that it settled on."""
+    result: type[Outcome]
+    summarize: Callable[[Outcome], str]
+
+    def run(self, source: object, overrides: Mapping[str, Any]) -> Outcome:
+        settings = load_settings(self.settings, source, overrides)
+        with running(open_engine(settings)) as engine:
+            return self.result(engine, self.count(engine, self.plan(engine, settings, Source.load)), self.summarize)
+
+    def function(self) -> Callable[..., Outcome]:
+        """The function that the package exports under this name."""
+        main = source_names(self.settings)[0]
+
+        def call(source: object = None, /, **settings: Any) -> Outcome:
+            return self.run(settings.pop(main, None) if source is None else source, settings)
+
+        call.__name__, call.__qualname__, call.__module__ = self.name, self.name, "blocklift_sql"
+        call.__doc__ = (
+            f"{self.about}\n\n`{main}` is a file, glob, folder, frame or relation; a table name or SELECT with "
+            "`database`;\nor a blocklift.toml, which the other settings override. Bad input raises `InputError`."
+        )
+        first = inspect.Parameter(main, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=object)
+        return with_settings(self.settings, own=inspect.Signature([first], return_annotation=self.result))(call)

@@ -1,0 +1,81 @@
+"""Counts the votes. Where the engine runs in steps, the plan is chosen from the data; each gives the same counts."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from blocklift_sql.analyses.audit.faults import raise_for_errors
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.output.rows import records
+
+_WORD_BITS = 53
+# Wider lanes could overflow when squared.
+_WIDEST_LANE = 31
+# Packing unpacks every label for every voter, so it loses once labels far outnumber an item's own.
+_MOST_WORDS_PER_ITEM_LABEL = 6
+# A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
+BYTES_PER_PART, _MOST_PARTS = 64_000_000, 16
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Where each label's count sits: `lanes` lanes of `bits` bits in each of `words` words."""
+
+    labels: int
+    bits: int
+
+    @property
+    def lanes(self) -> int:
+        return _WORD_BITS // self.bits
+
+    @property
+    def words(self) -> int:
+        return -(-self.labels // self.lanes)
+
+
+def count_votes(engine: Engine, plan: Plan) -> Plan:
+    settings = plan.context["settings"]
+    if not engine.runs_in_steps:
+        raise_for_errors(engine, plan, "input_checks")
+        return plan
+    raise_for_errors(engine, plan, "early_checks")
+    if not settings.selections_only:
+        plan = _without_needless_cleaning(engine, plan).using(row_totals="row_totals_numbered")
+    raise_for_errors(engine, plan, "block_checks")
+    # An array suits blocks and items. For voters, a hash table of those in use is faster.
+    engine.workspace.connection.execute("set perfect_ht_threshold = 21")
+    engine.fetch(plan, ["row_totals"])
+    engine.workspace.connection.execute("reset perfect_ht_threshold")
+    raise_for_errors(engine, plan, "input_checks")
+    if not settings.selections_only and not settings.independent_rows:
+        plan = _with_best_voter_sums(engine, plan)
+    engine.fetch(plan, [name for name in plan.stored if name in ("voter_sums", "targets")])
+    return plan
+
+
+def _without_needless_cleaning(engine: Engine, plan: Plan) -> Plan:
+    ids = {name: getattr(plan.context["roles"], name) for name in ("voter", "item")}
+    texts = {name: role for name, role in ids.items() if role and (role.type, role.native_type) == ("text", "VARCHAR")}
+    untidy = engine.table(plan.given(text_ids=texts), "untidy_ids").fetchall() if texts else []
+    tidy = {name: replace(role, type="clean") for name, role in texts.items() if (name,) not in untidy}
+    return plan.given(tidy_ids=tidy)
+
+
+def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
+    [tally] = records(engine.table(plan, "row_tally"))
+    plan = plan.given(every_row_is_used=tally["used"] == tally["rows_read"])
+    [load] = records(engine.table(plan, "workload"))
+    packing = Packing(labels=load["last_label"] + 1, bits=int(load["busiest_voter"]).bit_length())
+    if packing.bits <= _WIDEST_LANE and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
+        plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
+        size = load["voters"] * (packing.words + 1) * 16
+    else:
+        size = min(load["voters"] * packing.labels, load["votes"] * load["labels_per_item"]) * 32
+    if size <= BYTES_PER_PART:
+        return plan
+    cuts = engine.table(plan.given(parts=min(math.ceil(size / BYTES_PER_PART), _MOST_PARTS)), "voter_cuts")
+    ends = [None, *(voter for (voter,) in cuts.order("voter").fetchall()), None]
+    for part, voter_range in enumerate(pairwise(ends)):
+        engine.set_aside(plan.given(voter_range=voter_range), "voter_sums", f"voter_sums_{part}")
+    return plan.using(voter_sums="voter_sums_from_parts").given(parts=len(ends) - 1)

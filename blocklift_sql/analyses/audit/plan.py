@@ -1,0 +1,126 @@
+"""Turns an audit's settings into the graph of models that answers it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+from blocklift_sql.analyses.audit.settings import AuditSettings
+from blocklift_sql.analyses.audit.wanted import bind_sources
+from blocklift_sql.compiler.plan import CHECKS_ORDER, Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.inputs.roles import Placement, Role, refuse_lists, single_roles
+from blocklift_sql.inputs.sources import Source
+
+LIMITS = SimpleNamespace(
+    blocks=20_000, lone_voter_blocks=1_000, cells=5_000_000, shuffled_exposures=20_000_000, impact_pairs=50_000_000
+)
+
+_SINGLE_ROLES = (
+    *("voter", "item", "selected", "cluster", "voters_key", "items_key", "where", "latest", "count", "exposed"),
+    *("slice_by", "strata", "voter_pool", "item_pool", "target_block", "target_attribute", "target_column"),
+)
+
+
+def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Plan:
+    sources, found = bind_sources(engine, settings, place)
+    for setting in {"block", "slice_by", "strata"} & set(found):
+        found[setting] = [
+            replace(role, name=f"{setting} {number}") if settings.is_private(role.name) else role
+            for number, role in enumerate(found[setting], 1)
+        ]
+    roles = SimpleNamespace(
+        block=found["block"], attribute=found.get("attribute", []), **single_roles(found, _SINGLE_ROLES)
+    )
+    context = _context(settings, sources, roles)
+    impact = ["impact_size", "rank_changes"] if roles.item else []
+    plan = Plan(
+        name="audit",
+        context=context,
+        sources=sources,
+        plans={"checks": "audit_checks"},
+        tables=_tables(roles),
+        stored=["verdicts", "voter_sums", "input_checks", *impact, *(["targets"] if context["has_targets"] else [])],
+        waypoints=["contingency", "intervals"],
+        sizes=impact[:1],
+    )
+    if settings.selections_only:
+        return plan.using(row_totals="row_totals_from_ballots", voter_sums="voter_sums_from_ballots")
+    if settings.independent_rows and settings.placebo:
+        plan = plan.using(item_totals="item_totals_shuffled")
+    return plan.using(voter_sums="voter_sums_independent") if settings.independent_rows else plan
+
+
+def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: SimpleNamespace) -> dict[str, Any]:
+    _refuse_lists(settings, roles)
+    own_labels = [f"attribute_{number}" for number, role in enumerate(roles.attribute) if role != roles.item]
+    if roles.cluster and not roles.item:
+        own_labels.append("cluster_label")
+    pairs = _target_pairs(settings.targets)
+    return {
+        "settings": settings,
+        "roles": roles,
+        "limits": LIMITS,
+        "notes": [note for source in sources.values() for note in source.notes],
+        "sources": SimpleNamespace(**{name: sources.get(name) for name in ("votes", "voters", "items", "targets")}),
+        "lists_items": (lists := _lists_items(settings, roles.item)),
+        "forms": SimpleNamespace(
+            voter=_id_form(roles.voter, roles.voters_key, settings),
+            item=_id_form(Role("", "", "text") if lists else roles.item, roles.items_key, settings),
+        ),
+        "block_cells": [f"block_{number}" for number in range(len(roles.block))],
+        "item_key_cells": [] if "items" in sources else own_labels,
+        "target_pairs": pairs,
+        "has_targets": bool(pairs) or "targets" in sources,
+        "every_row_is_used": False,
+        "tidy_ids": {},
+        "voter_range": (None, None),
+        "weighted": bool(roles.count or roles.exposed),
+        "several_groupings": len(roles.block) > 1 or settings.placebo > 0,
+        "two_comparisons": bool(roles.strata) or settings.reference is not None,
+    }
+
+
+def _lists_items(settings: AuditSettings, item: Role | None) -> bool:
+    return settings.selections_only and item is not None and (item.type == "list" or bool(settings.list_separator))
+
+
+def _refuse_lists(settings: AuditSettings, roles: SimpleNamespace) -> None:
+    single = [*roles.block, roles.voter, roles.selected, roles.slice_by, roles.strata]
+    single += [] if settings.selections_only else [roles.item, roles.cluster]
+    refuse_lists(single, "Only attribute may be a list, and item with selections_only.")
+
+
+def _id_form(own: Role | None, key: Role | None, settings: AuditSettings) -> str:
+    """The form in which the votes' ids and a lookup table's can be joined. Integers join fastest."""
+    if own is None:
+        return "text"
+    if own.type == "integer" and (key is None or key.type == "integer"):
+        return "integer"
+    # In a log of selections, a listed voter or item counts even if its id could match no vote.
+    if own.native_type in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT") and not settings.selections_only:
+        return "integer"
+    return "numeral" if key and {own.type, key.type} & {"integer", "float"} else "text"
+
+
+def _target_pairs(targets: object) -> list[tuple[str, str]]:
+    if not isinstance(targets, Mapping):
+        return []
+    return [
+        (str(block), str(attribute))
+        for block, named in targets.items()
+        for attribute in (named if isinstance(named, list | tuple | set | frozenset) else [named])
+    ]
+
+
+def _tables(roles: SimpleNamespace) -> dict[str, str]:
+    keys = ("slice, " if roles.slice_by else "") + ("block_column, " if len(roles.block) > 1 else "") + "block"
+    return {
+        "detection": keys,
+        "findings": f"greatest(effect, 1 / effect) desc, q_value, {keys}, kind, label",
+        "attribute_lift": f"{keys}, attribute",
+        "cluster_lift": f"{keys}, cluster",
+        "block_lift": keys,
+        **({"impact": f"{keys}, item_rank, item"} if roles.item else {}),
+        "checks": CHECKS_ORDER,
+    }

@@ -1,0 +1,34 @@
+"""What an audit returns."""
+
+import duckdb
+
+from blocklift_sql.analyses.audit.settings import AuditSettings
+from blocklift_sql.analyses.result import Result, Table
+from blocklift_sql.errors import InputError
+from blocklift_sql.tiers import Tier
+
+
+class AuditResult(Result):
+    settings: AuditSettings
+    detection = Table("One row per block: does it favour something?")
+    findings = Table("One row per detected or partially detected cell, strongest first.")
+    attribute_lift = Table("One row per block and attribute.")
+    cluster_lift = Table("One row per block and cluster.")
+    block_lift = Table("One row per block, over all items.")
+    impact = Table("One row per block and item that enters or leaves the top ranks without that block's votes.")
+
+    @property
+    def impact_pairs(self) -> int:
+        """How many pairs of a block and an item `impact` ranks, which is what it costs; 0 with no item column."""
+        return self._engine.table(self.plan, "impact_size").fetchall()[0][0] if "impact" in self.tables else 0
+
+    def table(self, name: str) -> duckdb.DuckDBPyRelation:
+        if name == "impact" and name not in self.tables:
+            raise InputError("impact ranks items, and the votes have no item column. Set item.")
+        return super().table(name)
+
+    def reaches(self, tier: Tier | str) -> bool:
+        """Whether any verdict in `detection` or `findings` is this strong or stronger."""
+        strong_enough = list(Tier)[: list(Tier).index(Tier(tier)) + 1]
+        tables = (self.detection, self.findings)
+        return any(row[0] in strong_enough for table in tables for row in table.select("verdict").fetchall())

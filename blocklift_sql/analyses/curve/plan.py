@@ -1,0 +1,50 @@
+"""Turns the settings of `curve` into the graph of models that answers them."""
+
+from types import SimpleNamespace
+
+from blocklift_sql.analyses import faults
+from blocklift_sql.analyses.curve.settings import CurveSettings
+from blocklift_sql.compiler.plan import CHECKS_ORDER, SLICE_ORDER, Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.errors import InputError
+from blocklift_sql.inputs.roles import Placement, refuse_lists, single_roles
+from blocklift_sql.output.rows import Row
+
+_CAUSES_FIRST = ["unreadable_count", "unreadable_score", "unreadable_label"]
+
+
+def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Plan:
+    if (settings.cost is None) != (settings.value is None):
+        raise InputError("Profit needs both cost and value. Set both, or neither.")
+    binding = engine.binding("scores")
+    names = ("score", "label", "count", "slice_by", "where")
+    for name in names:
+        binding.want(name, getattr(settings, name), name if name in ("score", "label") else None)
+    found = binding.bind(place)
+    roles = SimpleNamespace(**single_roles(found, names))
+    refuse_lists(vars(roles).values(), "Give each case a row of its own.")
+    if roles.score.type == "temporal":
+        raise InputError(f"Column {roles.score.name!r} holds dates, and score must be a number. Wrap it in epoch().")
+    keys = SLICE_ORDER if roles.slice_by else ""
+    return Plan(
+        name="curve",
+        context={"settings": settings, "roles": roles, "source": binding.source},
+        sources={"scores": binding.source},
+        plans={"checks": "curve_checks"},
+        tables={
+            "quantiles": f"{keys}quantile",
+            "curve": f"{keys}depth",
+            "metrics": f"{keys}tp",
+            "checks": CHECKS_ORDER,
+        },
+        stored=["thresholds", "slice_totals", "quantile_totals", "confusion", "score_checks"],
+    )
+
+
+def count_scores(engine: Engine, plan: Plan) -> Plan:
+    faults.raise_first(engine, plan, "score_checks", _CAUSES_FIRST, _details)
+    return plan
+
+
+def _details(engine: Engine, plan: Plan, error: Row) -> str:
+    return faults.held(faults.examples(engine, plan, "score_examples", error))

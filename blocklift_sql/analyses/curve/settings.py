@@ -1,0 +1,24 @@
+"""The settings of `curve`."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from blocklift_sql.inputs.settings import Column, Count, Settings, SliceBy, about
+
+_Amount = Annotated[float, Meta(ge=0, le=1e100)] | None
+
+
+class CurveSettings(Settings, kw_only=True, frozen=True):
+    scores: Annotated[Any, about("One row per scored case.", "SOURCE")] = None
+    score: Annotated[Column, about("The model's score; higher is likelier positive. Default: score.")] = None
+    label: Annotated[Column, about("What happened. Default: label.")] = None
+    positive: Annotated[
+        str | bool | int | float | None, about("The positive label, unless labels are 1/0 or yes/no.", "LABEL")
+    ] = None
+    bins: Annotated[int, about("How many quantiles.", "N", ge=1, le=1_000_000)] = 10
+    threshold: Annotated[float, about("Scores from here up predict positive.", "SCORE", ge=-1e300, le=1e300)] = 0.5
+    cost: Annotated[_Amount, about("What it costs to target one row.", "AMOUNT")] = None
+    value: Annotated[_Amount, about("What one positive is worth.", "AMOUNT")] = None
+    count: Count = None
+    slice_by: SliceBy = None

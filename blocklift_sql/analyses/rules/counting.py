@@ -1,0 +1,51 @@
+"""Counts itemsets, and says what would fit if there are too many."""
+
+import math
+from decimal import Context, Decimal
+
+from blocklift_sql.analyses import faults
+from blocklift_sql.analyses.rules.plan import LIMITS
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.output.rows import Row
+
+
+def count_itemsets(engine: Engine, plan: Plan) -> Plan:
+    if engine.runs_in_steps:
+        for length in range(1, plan.context["longest"]):
+            if not len(engine.table(plan, f"itemsets_{length}").filter("is_open")):
+                plan = plan.given(deepest=length)
+                break
+    faults.raise_first(engine, plan, "basket_checks", ["unreadable_count", "no_rows"], _details)
+    return plan
+
+
+def _details(engine: Engine, plan: Plan, error: Row) -> str:
+    if error["name"] == "unreadable_count":
+        return faults.held(faults.examples(engine, plan, "basket_examples", error))
+    if error["name"] != "too_many_rules":
+        return ""
+    support = _safe_support(engine, plan, error["count"])
+    mends = [f"min_support {support:f}"] if support is not None and support <= 1 else []
+    if error["count"] > 2:
+        mends.append(f"max_length {error['count'] - 1}")
+    if plan.context["roles"].slice_by:
+        mends.append("leaving out the smallest slices, where every combination has enough support")
+    return f" Try {', or '.join(mends) or 'leaving out the commonest items with `where`'}."
+
+
+def _safe_support(engine: Engine, plan: Plan, counted: int) -> Decimal | None:
+    """If some length has no more itemsets than m items can form, no greater length has (Kruskal and Katona)."""
+    [(baskets,)] = engine.table(plan, "basket_checks").filter("name = 'baskets'").select("count").fetchall()
+    lengths = range(2, plan.context["longest"] + 1)
+
+    def fits(items: int) -> bool:
+        rules = sum(length * math.comb(items, length) for length in lengths)
+        return bool(rules <= LIMITS.rules and rules * baskets <= LIMITS.work)
+
+    items = 2
+    while fits(items + 1):
+        items += 1
+    allowed = {length: math.comb(items, length) for length in range(1, counted + 1)}
+    [(unsafe,)] = engine.table(plan.given(allowed=allowed), "unsafe_support").fetchall()
+    return None if unsafe is None else Context(prec=2).next_plus(Decimal(repr(unsafe)))

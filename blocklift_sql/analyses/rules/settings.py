@@ -1,0 +1,19 @@
+"""The settings of `rules`."""
+
+from typing import Annotated, Any
+
+from blocklift_sql.inputs.settings import Column, Columns, Count, ListSeparator, Settings, SliceBy, about
+
+
+class RulesSettings(Settings, kw_only=True, frozen=True):
+    baskets: Annotated[Any, about("One row per basket and item, or one row per basket.", "SOURCE")] = None
+    basket: Annotated[Column, about("Which basket. Default: basket_id, or a basket a row if item is a list.")] = None
+    item: Annotated[Column, about("What is in the basket: one item or a list. Default: item.")] = None
+    antecedent: Annotated[Columns, about("Instead of baskets: a column for the left of rules. Repeatable.")] = None
+    consequent: Annotated[Column, about("With antecedent: the column for the right of rules.")] = None
+    list_separator: ListSeparator = None
+    count: Count = None
+    slice_by: SliceBy = None
+    min_support: Annotated[float, about("Least share of baskets that a rule covers.", "SHARE", ge=0, le=1)] = 0.01
+    min_confidence: Annotated[float, about("Least confidence of a rule.", "SHARE", ge=0, le=1)] = 0.0
+    max_length: Annotated[int, about("Most items in a rule, with its consequent; 0 for any.", "N", ge=0)] = 3

@@ -1,1 +1,0 @@
-"""Association rules: which items go together."""

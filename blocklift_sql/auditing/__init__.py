@@ -1,1 +1,0 @@
-"""The audit: which block selects which attributes more than everyone else does."""

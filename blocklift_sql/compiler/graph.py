@@ -1,0 +1,103 @@
+"""Models joined by ref(): one SELECT a file, with the order of work following from who names whom."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self
+
+from blocklift_sql.compiler.templates import model_files, render
+
+Materialized = Literal["table", "view", "ephemeral"]
+"""A table is worth storing. An ephemeral model may be as large as the votes, so it must never be stored."""
+
+
+class Relation(Protocol):
+    """Something of the user's to select from."""
+
+    @property
+    def relation(self) -> str: ...
+    @property
+    def dialect(self) -> str: ...
+    @property
+    def columns(self) -> Mapping[str, str]: ...
+    @property
+    def files(self) -> tuple[Path, ...]: ...
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    sql: str
+    refs: tuple[str, ...] = ()
+    materialized: Materialized = "ephemeral"
+    dialect: str = "duckdb"
+    file: str | None = None
+    """Its place under sql/. A source has none: its SQL is the user's own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph:
+    """The models of one folder under sql/. Nothing changes a graph: `using` and `given` return another.
+
+    A file such as itemsets_n.sql is a family of models: itemsets_2, itemsets_3, ..., each given its number as `n`.
+    """
+
+    name: str
+    context: Mapping[str, Any]
+    sources: Mapping[str, Relation] = field(default_factory=dict)
+    """Each is also a model: `votes` is `votes_source`."""
+    plans: Mapping[str, str] = field(default_factory=dict)
+    prefix: str = "blocklift_"
+    """Keeps a model from hiding one of the user's tables."""
+    _rendered: dict[str, Model] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def using(self, **plans: str) -> Self:
+        """The same graph, with each of these models computed by another file that gives the same columns."""
+        return replace(self, plans={**self.plans, **plans})
+
+    def given(self, **context: object) -> Self:
+        """The same graph, rendered with these values too."""
+        return replace(self, context={**self.context, **context})
+
+    def relation(self, name: str) -> str:
+        return self.prefix + name
+
+    def __getitem__(self, name: str) -> Model:
+        if name not in self._rendered:
+            self._rendered[name] = self._render(name)
+        return self._rendered[name]
+
+    def lineage(self, names: Collection[str], stored: Collection[str] = ()) -> list[Model]:
+        """These models and all that they need, each after its inputs, stopping at those already stored."""
+        ordered: dict[str, Model] = {}
+
+        def visit(name: str) -> None:
+            if name not in ordered and name not in stored:
+                for ref in self[name].refs:
+                    visit(ref)
+                ordered[name] = self[name]
+
+        for name in names:
+            visit(name)
+        return list(ordered.values())
+
+    def _render(self, name: str) -> Model:
+        stem, _, ending = name.rpartition("_")
+        if ending == "source":
+            source = self.sources[stem]
+            return Model(name, f"select * from {source.relation} as {name}", dialect=source.dialect)
+        refs: list[str] = []
+        kinds: list[Materialized] = ["view"]
+
+        def ref(other: str) -> str:
+            refs.append(other)
+            return self.relation(other)
+
+        def config(materialized: Materialized) -> str:
+            kinds.append(materialized)
+            return " "  # A line of spaces is dropped.
+
+        own = {"n": int(ending)} if ending.isdigit() else {}
+        file = model_files(self.name)[f"{stem}_n" if own else self.plans.get(name, name)]
+        sql = render(file, **self.context, **own, ref=ref, config=config)
+        return Model(name, sql, tuple(refs), kinds[-1], file=file)

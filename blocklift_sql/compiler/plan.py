@@ -1,0 +1,43 @@
+"""A graph with its results named: what a run, a view, a script and a dbt project share."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from blocklift_sql.compiler.graph import Graph
+from blocklift_sql.compiler.parsing import parse
+from blocklift_sql.compiler.templates import SQL_ROOT
+
+CHECKS_ORDER = "case severity when 'error' then 0 when 'warning' then 1 else 2 end, count desc, name, message"
+SLICE_ORDER = "try_cast(slice as double), slice, "
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(Graph):
+    tables: Mapping[str, str]
+    """Each result table, with the ORDER BY that fixes its rows."""
+    stored: Sequence[str]
+    """Small models, free of personal ids, that give every result table without reading a source.
+    The first is the one that most result tables are cut from."""
+    waypoints: Sequence[str] = ()
+    """Models on the way to that one, also free of personal ids, at which to cut a chain that is too deep to plan."""
+    needs_tables: bool = False
+    """Whether engines that copy a step's plan into each use can plan it only if the waypoints are tables."""
+    sizes: Sequence[str] = ()
+    """One-row models that a result reads besides its tables."""
+
+    def published_name(self, table: str) -> str:
+        """Every analysis has checks, and they may share a schema."""
+        return f"{self.name}_checks" if table == "checks" and self.name != "audit" else table
+
+    def describe(self, table: str) -> tuple[str, dict[str, str]]:
+        """What a result table holds, and what each of its columns does."""
+        files = [folder / "descriptions.toml" for folder in (SQL_ROOT, SQL_ROOT / self.name)]
+        shared, own = (tomllib.loads(file.read_text("utf-8")) for file in files)
+        known = shared | own
+        columns = shared["columns"] | own["columns"] | known.get(table, {})
+        query = parse(self[table].sql)
+        assert isinstance(query, exp.Query)
+        return (shared["tables"] | own["tables"])[table], {name: columns[name] for name in query.named_selects}

@@ -1,0 +1,88 @@
+"""Finds the column or expression that plays each role on a source."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from blocklift_sql.compiler.quoting import identifier
+from blocklift_sql.errors import InputError, listing, suggestion
+from blocklift_sql.inputs.sources import Source
+
+_TYPES = {
+    "list": r".*\[\d*\]",
+    "boolean": "BOOLEAN",
+    "integer": r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(\d+, ?0\)",
+    "float": r"FLOAT|REAL|DOUBLE|DECIMAL.*",
+    "temporal": r"DATE|TIME.*",
+}
+
+
+@dataclass(frozen=True)
+class Role:
+    """A column or expression, as the macros in cells.sql read it."""
+
+    name: str
+    sql: str
+    type: str
+    native_type: str = ""
+    source: str = ""
+    decimal_comma: bool = False
+    thousands_mark: str = ""
+
+
+def role_type(native_type: str) -> str:
+    return next((name for name, pattern in _TYPES.items() if re.fullmatch(pattern, native_type)), "text")
+
+
+def column_role(source: Source, column: str) -> Role:
+    native = source.columns.get(column, "VARCHAR")
+    kind = role_type(native)
+    if kind != "text":
+        return Role(column, identifier(column), kind, native_type=native)
+    kind = "clean" if source.cleaned and native == "VARCHAR" else "text"
+    return Role(column, identifier(column), kind, native, source.name, source.decimal_comma, source.thousands_mark)
+
+
+def find_column(source: Source, name: str) -> str | None:
+    """The column of this name, ignoring letter case and outer spaces."""
+    if name in source.columns:
+        return name
+    if source.assumed:
+        return name if re.fullmatch(r"[^\W\d]\w*", name) else None
+    matches = [column for column in source.columns if _folded(column) == _folded(name)]
+    if len(matches) > 1:
+        raise InputError(f"{source.name}: {name!r} could be any of {listing(matches)}. Write it exactly.")
+    return matches[0] if matches else None
+
+
+def no_column(source: Source, setting: str, name: str, mend: str = "") -> InputError:
+    mend = mend or f"Set {setting} to the right column, or to a SQL expression."
+    return InputError(
+        f"{source.name} has no column {name!r} for {setting}.{suggestion(name, source.columns)} "
+        f"Its columns are {listing(source.columns, 30)}. {mend}"
+    )
+
+
+def single_roles(found: Mapping[str, Sequence[Role]], settings: Iterable[str]) -> dict[str, Role | None]:
+    """The one role of each of these settings, or None where it has none."""
+    return {name: found[name][0] if name in found else None for name in settings}
+
+
+def refuse_lists(roles: Iterable[Role | None], mend: str) -> None:
+    for role in roles:
+        if role and role.type == "list":
+            raise InputError(f"Column {role.name!r} holds lists, where one value is needed. {mend}")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def as_list(names: str | Iterable[str] | None) -> list[str]:
+    """A repeatable setting's values, without repeats."""
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or []))
+
+
+Placement = Callable[[Source, list[str]], Source]
+"""Decides where SQL finds the given columns of a source: loaded for a run, or in place for a view."""

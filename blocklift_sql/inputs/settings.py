@@ -1,0 +1,66 @@
+"""How a setting is declared, and those that every analysis has. A keyword, an option and a key are one setting."""
+
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+from msgspec import Meta, Struct, structs
+
+
+def about(text: str, metavar: str = "COLUMN", **limits: Any) -> Meta:
+    return Meta(description=text, extra={"metavar": metavar}, **limits)
+
+
+Column = str | None
+Columns = str | list[str] | None
+
+
+class Settings(Struct, kw_only=True, frozen=True):
+    """What every analysis shares. The first setting of a subclass is its main source."""
+
+    where: Annotated[Column, about("Keep only the rows where this is true.", "CONDITION")] = None
+    confidence_level: Annotated[float, about("Level of every interval.", "LEVEL", gt=0, le=0.999999999)] = 0.95
+    database: Annotated[
+        Any, about("A DuckDB file or an engine URL. Sources may then be table names or SELECTs.", "DATABASE")
+    ] = None
+    delimiter: Annotated[str | None, about("CSV separator, if not found from the header.", "TEXT")] = None
+    encoding: Annotated[str | None, about("Encoding of text files, if not UTF-8.", "NAME")] = None
+    sheet: Annotated[str | None, about("The sheet to read from a workbook.", "NAME")] = None
+    memory_limit: Annotated[str | None, about("Most memory for DuckDB to use, such as 4GB.", "SIZE")] = None
+    threads: Annotated[Annotated[int, Meta(ge=1)] | None, about("Most threads for DuckDB to use.", "N")] = None
+
+    def is_private(self, text: str) -> bool:
+        """Whether a setting with this text must stay out of results and reports."""
+        return False
+
+
+Count = Annotated[Column, about("Each row stands for this many identical rows.")]
+SliceBy = Annotated[Column, about("Run separately for each value of this column.")]
+ListSeparator = Annotated[
+    Annotated[str, Meta(min_length=1)] | None, about("Split cells that list several values on this.", "TEXT")
+]
+
+
+class Setting(NamedTuple):
+    type: Any
+    default: Any
+    about: str
+    metavar: str
+
+
+@cache
+def declared(*kinds: type[Settings]) -> dict[str, Setting]:
+    """Each setting of these analyses once, with the shared ones last."""
+    found: dict[str, Setting] = {}
+    for kind in kinds:
+        types = get_type_hints(kind)
+        for field in structs.fields(kind):
+            meta = get_args(field.type)[1]
+            found.setdefault(
+                field.name, Setting(types[field.name], field.default, meta.description, meta.extra["metavar"])
+            )
+    return {name: found[name] for name in sorted(found, key=Settings.__struct_fields__.__contains__)}
+
+
+def source_names(kind: type[Settings]) -> list[str]:
+    """The settings that name a source, the main one first."""
+    return [name for name, setting in declared(kind).items() if setting.metavar == "SOURCE"]

@@ -1,0 +1,59 @@
+"""The two ends of `Source.load`: a table in the workspace, or the source where it lies."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import duckdb
+
+from blocklift_sql.compiler.quoting import identifier
+from blocklift_sql.compiler.templates import render
+from blocklift_sql.errors import InputError
+from blocklift_sql.inputs.addresses import without_credentials
+from blocklift_sql.inputs.sources.columns import require_once, types_of
+from blocklift_sql.inputs.sources.source import Source
+from blocklift_sql.inputs.workspace import Workspace, is_out_of_disk
+
+
+def cause(error: Exception) -> str:
+    """DuckDB's own words, without its advice about options that our users don't have."""
+    text = re.split(r"\n\s*(?:\n|LINE \d|Try |Possible )", without_credentials(str(error)))[0]
+    return " ".join(re.sub(r"^[\w ]*Error: ", "", text).split())[:400].rstrip(". ")
+
+
+@contextmanager
+def reading(name: str, mend: str) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+        raise
+    except (duckdb.Error, OSError) as error:
+        if isinstance(error, duckdb.Error) and is_out_of_disk(error):
+            raise
+        raise InputError(f"Can't read {name}: {cause(error)}. {mend}") from None
+
+
+def store(workspace: Workspace, source: Source, relation: str, columns: Sequence[str]) -> Source:
+    """Scan a relation once, into a table of just these columns, with their text cleaned."""
+    connection = workspace.connection
+    table = identifier("memory", "main", workspace.new_name("source"))
+    types = {column: source.columns[column] for column in columns}
+    connection.execute(render("sources/store.sql", table=table, relation=relation, columns=types))
+    stored = types_of(connection.sql(f"from {table}"))
+    return replace(
+        source, relation=table, columns={column: stored[column] for column in columns}, cleaned=True, loader=None
+    )
+
+
+def in_place(headers: Mapping[str, Sequence[str]]) -> Callable[[Source, list[str]], Source]:
+    def load(source: Source, columns: list[str]) -> Source:
+        require_once(headers, columns)
+        return source
+
+    return load
+
+
+def empty(columns: Mapping[str, str]) -> str:
+    """A relation with these columns and no rows, which stands in for one that only `load` can read."""
+    return f"({render('sources/empty.sql', columns=columns or {'blocklift_row': 'BOOLEAN'})})"

@@ -1,0 +1,41 @@
+"""What every kind of source becomes."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A relation that SQL can select from."""
+
+    name: str
+    """How messages refer to it, such as the path as it was typed."""
+    relation: str
+    """A table name or a parenthesised SELECT, to put after FROM."""
+    columns: Mapping[str, str]
+    """Each column's DuckDB type."""
+    dialect: str = "duckdb"
+    """The dialect of `relation`."""
+    assumed: bool = False
+    """Whether the table can't be seen from here, so that its columns are taken on trust."""
+    files: tuple[Path, ...] = ()
+    """The local files behind it, which output must never overwrite."""
+    cleaned: bool = False
+    """Whether text cells have been through the clean_text macro."""
+    decimal_comma: bool = False
+    """Whether a comma in a number is the decimal mark."""
+    thousands_mark: str = ""
+    """The mark that could be decimal or could separate thousands, which makes 1.250 or 1,250 ambiguous."""
+    live_relation: str | None = None
+    """After `load`: the same rows for another process and folder, their text not yet cleaned, if SQL can."""
+    in_database: str | None = None
+    """The quoted name or parenthesised SELECT, as it is valid inside the user's own database."""
+    notes: tuple[str, ...] = ()
+    """After `load`: sentences about lines with content that were not taken as data."""
+    loader: "Callable[[Source, list[str]], Source] | None" = field(default=None, repr=False, compare=False)
+    """What `load` does. None where the relation is ready as it is."""
+
+    def load(self, columns: Collection[str]) -> "Source":
+        """The same rows with at least these columns, in a form that is cheap to scan more than once."""
+        return self.loader(self, list(dict.fromkeys(columns))) if self.loader else self

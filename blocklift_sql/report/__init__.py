@@ -1,1 +1,0 @@
-"""Reports and charts. They read the result tables and nothing else."""

@@ -1,0 +1,1 @@
+"""Simulated votes, to try the audit on a world whose truth is known."""

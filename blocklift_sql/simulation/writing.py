@@ -1,0 +1,88 @@
+"""Writes simulated votes. The SQL under sql/simulation makes them; a seed always gives the same ones."""
+
+import json
+import logging
+import os
+import tempfile
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from blocklift_sql.analyses import audit
+from blocklift_sql.analyses.audit.result import AuditResult
+from blocklift_sql.compiler.graph import Graph
+from blocklift_sql.compiler.quoting import literal
+from blocklift_sql.compiler.statements import Statements
+from blocklift_sql.engines.local import LocalEngine
+from blocklift_sql.errors import InputError
+from blocklift_sql.inputs.keywords import with_settings
+from blocklift_sql.inputs.project import PROJECT_FILE
+from blocklift_sql.inputs.settings import Settings
+from blocklift_sql.inputs.workspace import explained
+from blocklift_sql.output.files import staged
+from blocklift_sql.simulation.scenario import Scenario, load_scenario
+
+log = logging.getLogger(__name__)
+
+_FILES = {"votes": "votes.parquet", "voters": "voters.csv", "items": "items.csv", "targets": "targets.csv"}
+_MARK = "# Written by blocklift simulate"
+_VOTES_PER_PART = 4_000_000
+
+
+def simulate(
+    folder: str | os.PathLike[str],
+    scenario: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    seed: int = 0,
+) -> Path:
+    """Write votes, voters, items, targets and a project file into a folder, and return the project file."""
+    world, folder = load_scenario(scenario), Path(folder).expanduser()
+    names = [*_FILES.values(), PROJECT_FILE]
+    _refuse_to_replace_real_data(folder, names)
+    engine = LocalEngine(Settings())
+    graph = Graph(name="simulation", context={"scenario": world, "seed": int(seed)})
+    with closing(engine.workspace), staged(folder, names) as draft, explained():
+        engine.fetch(graph, ["voter_traits", "item_traits", "strides"])
+        for name, file in _FILES.items():
+            query = Statements(graph, engine.dialect).query(f"simulated_{name}", engine.fetched)
+            query = _in_parts(engine, query, world) if name == "votes" else query
+            engine.workspace.connection.execute(f"copy ({query}) to {literal(str(draft / file))}")
+        (draft / PROJECT_FILE).write_text(_project(world, seed), "utf-8")
+    return folder / PROJECT_FILE
+
+
+@with_settings(audit.ANALYSIS.settings)
+def demo(seed: int = 0, **settings: Any) -> AuditResult:
+    """Simulate the Earth and Moon scenario and audit it."""
+    with tempfile.TemporaryDirectory(prefix="blocklift-") as folder:
+        result = audit.ANALYSIS.run(simulate(folder, seed=seed), settings)
+    result.command = f"blocklift demo --seed {seed}"
+    return result
+
+
+def _refuse_to_replace_real_data(folder: Path, names: list[str]) -> None:
+    project = folder / PROJECT_FILE
+    is_ours = project.is_file() and project.read_bytes().startswith(_MARK.encode())
+    if not is_ours and (taken := next((name for name in names if (folder / name).exists()), None)):
+        raise InputError(f"{folder / taken} exists and was not simulated. Choose an empty folder.")
+
+
+def _in_parts(engine: LocalEngine, query: str, world: Scenario) -> str:
+    """A query for all the votes. A large world is sorted a few voters at a time, which bounds the memory."""
+    voters = sum(block.voters for block in world.blocks)
+    step = max(1, _VOTES_PER_PART // (world.ballots * world.ballot_size))
+    connection, parts = engine.workspace.connection, []
+    for first in range(1, voters + 1, step):
+        connection.execute(f"set variable first_voter = {first}; set variable last_voter = {first + step - 1}")
+        if voters <= step:
+            return query
+        log.info("Simulating voter %s of %s", f"{first:,}", f"{voters:,}")
+        parts.append(str(engine.workspace.scratch / f"{first}.parquet"))
+        connection.execute(f"copy ({query}) to {literal(parts[-1])}")
+    return f"from read_parquet({literal(parts)})"
+
+
+def _project(world: Scenario, seed: int) -> str:
+    settings = _FILES | {"reference": world.reference, "strata": None if world.stratum_gap is None else "stratum"}
+    lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.items() if value]
+    return "\n".join([f"{_MARK} with seed {seed}.", *lines, ""])

@@ -1,0 +1,25 @@
+{# What became of a row of votes. Small integers, so that the counting pass can group on them for free. #}
+{% set fates = [
+    "used", "filtered", "unreadable_flag", "unreadable_count", "unreadable_latest", "missing_voter",
+    "missing_item", "missing_flag", "missing_count", "superseded", "not_shown"
+] %}
+
+{% macro fate(name) -%}
+    {{ code(fates, name) }}
+{%- endmacro %}
+
+{# The cells that describe a voter or an item, under the names that staging gives them. #}
+{% macro voter_cells(roles) -%}
+    {% for block in roles.block %}
+    {{ as_text(block) }} as block_{{ loop.index0 }},
+    {% endfor %}
+    {{ as_key(roles.voter_pool) }} as voter_pool
+{%- endmacro %}
+
+{% macro item_cells(roles) -%}
+    {% for attribute in roles.attribute %}
+    {{ as_text(attribute) }} as attribute_{{ loop.index0 }},
+    {% endfor %}
+    {{ as_text(roles.cluster) if roles.cluster else "cast(null as varchar)" }} as cluster_label,
+    {{ as_key(roles.item_pool) }} as item_pool
+{%- endmacro %}

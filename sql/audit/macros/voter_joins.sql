@@ -1,0 +1,22 @@
+{# Whether a voter is in the range being counted. Either end may be open. #}
+{% macro in_part(voter_range) -%}
+    {% set limits = [
+        "voter > " ~ literal(voter_range[0]) if voter_range[0] is not none,
+        "voter <= " ~ literal(voter_range[1]) if voter_range[1] is not none,
+    ] %}
+    {{- limits | select | join(" and ") or "true" }}
+{%- endmacro %}
+
+{# Joins `rows`, which has a voter, to each grouping and that voter's block in it. `groupings` may be left
+   empty where there is only one. #}
+{% macro join_blocks(rows, groupings, membership) -%}
+    {{ "cross join " ~ groupings ~ " as groupings" if groupings }}
+    left join {{ membership }} as membership
+        on {{ rows }}.voter = membership.voter
+        {{ "and groupings.grouping_number = membership.grouping_number" if groupings }}
+{%- endmacro %}
+
+{# A seeded random order that is the same on every engine. #}
+{% macro shuffle_key(shuffle, thing) -%}
+    md5({{ compound_key([shuffle, thing]) }})
+{%- endmacro %}

@@ -1,7 +1,0 @@
--- One row per fact about the input.
-select
-    name,
-    severity,
-    count,
-    message
-from {{ ref("input_checks") }}

@@ -1,0 +1,24 @@
+{# What became of a scored row. A used row's outcome is its label, so that one small integer says both. #}
+{% set outcomes = [
+    "negative", "positive", "filtered", "unreadable_count", "unreadable_score", "unreadable_label",
+    "missing_score", "missing_label", "missing_count"
+] %}
+
+{% macro outcome(name) -%}
+    {{ code(outcomes, name) }}
+{%- endmacro %}
+
+{# Like as_flag, for labels of which one is named positive. It matches in any letter case, and as a number or flag. #}
+{% macro as_named_flag(role, positive) -%}
+    {% set named = {"sql": "cast(" ~ literal(positive | string) ~ " as varchar)", "type": "text", "thousands_mark": "",
+        "decimal_comma": false} -%}
+    case
+        when lower({{ as_text(role) }}) = lower({{ as_text(named) }}) then 1
+        when {{ is_missing(role) }} then null
+        {% if role.type not in ("temporal", "list") %}
+        when {{ as_number(role) }} = {{ as_number(named) }} then 1
+        when {{ as_flag(role) }} = nullif({{ as_flag(named) }}, -1) then 1
+        {% endif %}
+        else 0
+    end
+{%- endmacro %}

@@ -1,0 +1,7 @@
+-- One row per fact about the input.
+select
+    name,
+    severity,
+    count,
+    message
+from {{ ref("score_checks") }}

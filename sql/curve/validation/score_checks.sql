@@ -1,0 +1,43 @@
+-- One row per fact about the input. Any error here leaves every result empty.
+{{ config(materialized="table") }}
+with tally as (
+    select
+        {% for name in outcomes[2:] + ["rows_read", "used", "all_size", "all_positives"] %}
+            {{ total(name) }} as {{ name }},
+        {% endfor %}
+        count(case when all_size = 0 and rows_read > filtered then 1 end) as empty_slices,
+        count(case when all_size > 0 and all_positives in (0, all_size) then 1 end) as one_class_slices
+    from {{ ref("slice_totals") }}
+)
+
+{% set label = column_of(source, roles.label) %}
+{% call(fact) row_facts("tally", source) %}
+    {{ fact("rows_missing_score", "warning", count="missing_score",
+        message="Rows left out because they have no score.") }}
+    {{ fact("rows_missing_label", "warning", count="missing_label",
+        message="Rows left out because they have no label.") }}
+    {{ fact("slices_without_rows", "warning", count="empty_slices",
+        message="Slices left out because none of their rows can be used.") }}
+    {{ fact("slices_with_one_class", "warning", count="one_class_slices",
+        message="Slices with only one class, which nothing can rank.") }}
+    {{ fact("unreadable_score", "error", count="unreadable_score",
+        message=column_of(source, roles.score) ~ " must hold numbers, with no thousands separator. Name another as"
+        ~ " score, or convert it with an expression.") }}
+    {{ fact("unreadable_label", "error", count="unreadable_label",
+        message=label ~ " is not 1/0, true/false or yes/no. Set positive to the label that counts as positive.") }}
+    {{ fact("no_rows", "error", count="rows_read", when="all_size = 0",
+        message=source.name ~ ": no row can be used.") }}
+    {{ fact("no_positives", "error", count="used", when="all_positives = 0 and all_size > 0",
+        message=label ~ " has only one class, with no "
+        ~ ("positives" if settings.positive is none else '"' ~ settings.positive ~ '"')
+        ~ ". Check label, positive and where.") }}
+    {{ fact("no_negatives", "error", count="used", when="all_positives = all_size and all_size > 0",
+        message=label ~ " has only one class, with no negatives. Check label, positive and where. An empty label is"
+        ~ " missing, not negative.") }}
+    {% if roles.count %}
+        {{ fact("unreadable_count", "error", count="unreadable_count",
+            message=column_of(source, roles.count) ~ whole_numbers) }}
+    {% endif %}
+{% endcall %}
+
+{{ source_notes(source.notes) }}

@@ -1,0 +1,129 @@
+"""What a released version stored, installed by that version's own code, is read and refreshed by today's."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+import blocklift_sql as bl
+from tests.engines import cases, warehouses
+from tests.support import FIXTURES, ROOT, TINY
+
+FORMAT_1 = "1bc1156"
+pytestmark = pytest.mark.engines
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Runs the released command."""
+    folder = tmp_path_factory.mktemp("released")
+    archive = subprocess.check_output(["git", "archive", FORMAT_1], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+
+    def run(*arguments):
+        subprocess.run([sys.executable, "-m", "blocklift_sql", *map(str, arguments)], cwd=folder, check=True)
+
+    probe = [sys.executable, "-c", "import blocklift_sql; print(blocklift_sql.__file__)"]
+    assert subprocess.check_output(probe, cwd=folder, text=True).startswith(str(folder))
+    run.folder = folder
+    return run
+
+
+class DuckDBFile(warehouses.DuckDB):
+    """Open only during a query, so that another process can write to it."""
+
+    def __init__(self, file):
+        self.database = file
+
+    def store(self, name, relation):
+        with duckdb.connect(self.database) as connection:
+            connection.from_arrow(relation.to_arrow_table()).create(name)
+
+    def query(self, sql):
+        with duckdb.connect(self.database) as connection:
+            return connection.execute(sql).to_arrow_table().to_pylist()
+
+
+@pytest.fixture(params=["duckdb", pytest.param("postgres", marks=pytest.mark.xdist_group("postgres"))])
+def home(request, tmp_path):
+    return DuckDBFile(tmp_path / "old.duckdb") if request.param == "duckdb" else request.getfixturevalue("postgres")
+
+
+def scores():
+    return cases.fixtures("cookbook", scores="scored"), {"score": "propensity", "label": "bought"}
+
+
+def orders():
+    return cases.fixtures("cookbook", baskets="orders"), {"basket": "order_id", "item": "product"}
+
+
+@pytest.mark.parametrize("materialize", [False, True])
+@pytest.mark.parametrize(
+    ("of", "case", "table", "columns"),
+    [
+        ("audit", cases.tiny, "attribute_lift", "block, attribute, selected, lift, lift_tier, odds_ratio, wilson_low"),
+        ("rules", orders, "rules", "consequent, count, support, lift, confidence"),
+        ("curve", scores, "quantiles", "quantile, lift"),
+    ],
+)
+def test_views_of_format_1(released, home, materialize, of, case, table, columns):
+    tables, settings = case()
+    names = home.put(tables)
+    main, *_ = names
+    schema, expected = f"old_{names[main]}", getattr(bl, of)(**tables, **settings)
+    options = settings | names | {"database": home.database, "schema": schema, "of": of}
+    typed = [f"--{name}={value}" for name, value in options.items() if name != main]
+    released("views", names[main], *typed, *["--materialize"] * materialize)
+
+    def views():
+        listed = home.query(f"select table_name from information_schema.tables where table_schema = '{schema}'")
+        return {row["table_name"] for row in listed}
+
+    old_inner = {name for name in views() if name.startswith("blocklift_")}
+    old_results = views() - old_inner
+    for name in old_results:
+        home.query(f"create view {schema}.my_{name} as select * from {schema}.{name}")
+    old_columns = {
+        name: [*home.query(f"select * from {schema}.my_{name} limit 1"), {}][0].keys() for name in old_results
+    }
+    mine = f"select {columns} from {schema}.my_{table}"
+    cases.assert_rows_agree(home.query(mine), expected.table(table).select(columns))
+
+    for switched in (materialize, not materialize):
+        bl.views(**options, materialize=switched)
+        cases.assert_rows_agree(home.query(mine), expected.table(table).select(columns))
+        for name in expected.tables:
+            view = expected.plan.published_name(name)
+            cases.assert_rows_agree(home.query(f"select * from {schema}.{view}"), expected.table(name))
+        for name, kept in old_columns.items():
+            assert all(row.keys() >= kept for row in home.query(f"select * from {schema}.my_{name}"))
+        assert switched != materialize or not old_inner & views()
+
+
+def test_project_files_of_format_1(released, tmp_path):
+    released("simulate", tmp_path)
+    assert bl.audit(tmp_path).reaches("detected")
+    for file in FIXTURES.rglob("*.toml"):
+        old = released.folder / file.relative_to(ROOT)
+        assert not old.exists() or len(bl.audit(old).block_lift) > 0
+    assert (released.folder / TINY.relative_to(ROOT)).exists()
+
+
+@pytest.mark.parametrize("page", ["cookbook", "curve", "reports", "rules", "scripts", "settings", "simulator", "views"])
+def test_the_released_manuals_programs_still_run(released, page, tmp_path, monkeypatch):
+    folders = {"scripts": "tiny", "views": "tiny", "cookbook": "cookbook", "curve": "cookbook", "rules": "cookbook"}
+    shutil.copytree(released.folder / "fixtures", tmp_path / "fixtures")
+    monkeypatch.chdir(tmp_path / "fixtures" / folders.get(page, ".."))
+    monkeypatch.setenv("PATH", f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ['PATH']}")  # noqa: PTH120
+    text, names = (released.folder / f"docs/{page}.md").read_text(), {}
+    examples = re.findall(r"^```(python|sh|console)\n(?:\$ ([^\n]*))?(.*?)^```", text, re.M | re.S)
+    assert examples
+    for language, command, code in examples:
+        if language == "python":
+            exec(code, names)
+        else:
+            subprocess.run(["bash", "-ec", command or code], check=True)
