@@ -29,7 +29,6 @@ class Dialect:
     """A query around a step, where no hint can say so."""
     stores_inner_steps: bool = False
     """Whether the steps inside a model need the hint too."""
-    needs_waypoints: bool = False
     has_transactions: bool = False
     is_native: bool = False
     """Whether it is that of the models, which also reads files, and has macros and a search path."""

@@ -21,10 +21,10 @@ class Plan(Graph):
     stored: Sequence[str]
     """Small models, free of personal ids, that give every result table without reading a source.
     The first is the one that most result tables are cut from."""
-    waypoints: Sequence[str] = ()
-    """Models on the way to that one, also free of personal ids, at which to cut a chain that is too deep to plan."""
     needs_tables: bool = False
-    """Whether engines that copy a step's plan into each use can plan it only if the waypoints are tables."""
+    """Whether engines that copy a step's plan into each use can plan it only with its steps stored as tables."""
+    personal: Sequence[str] = ()
+    """The steps that hold personal ids, and so are never among those."""
     sizes: Sequence[str] = ()
     """One-row models that a result reads besides its tables."""
 

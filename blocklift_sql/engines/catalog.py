@@ -48,8 +48,9 @@ class Catalog:
         engine would run a view again for each step that reads it."""
         plan, statements = self.plan, Statements(self.plan, self.dialect, pretty=True)
         inner = list(plan.stored if self.materialize else plan.stored[:1])
-        if self.dialect.needs_waypoints or self.needs_tables:
-            inner += plan.waypoints
+        if self.needs_tables:
+            steps = (model.name for model in plan.lineage(inner) if model.materialized == "table")
+            inner += [name for name in steps if name not in plan.personal]
         stored: dict[str, str] = {}
         objects = []
         for model in (model.name for model in plan.lineage(inner) if model.name in inner):

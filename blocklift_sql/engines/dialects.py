@@ -57,7 +57,6 @@ DATABRICKS = Dialect(
     # Spark fills in ${name} from its configuration, even inside a string.
     escapes={"${": r"$\{"},
     computed_once="SELECT * FROM (\n{}\n) WHERE rand() < 2 /* Makes Spark compute this step once. */",
-    needs_waypoints=True,
     comment_clauses=("COMMENT {}", "COMMENT {}"),
 )
 # Spark has no function to normalize text, but ships ICU. ASCII is normal already.

@@ -61,7 +61,7 @@ class SparkEngine(RemoteEngine):
         if catalog.needs_tables and not catalog.materialize:
             raise InputError(f"Spark can't plan live views of {catalog.plan.name}. Set materialize.")
         if catalog.materialize:  # The run has computed every step already.
-            catalog = replace(catalog, plan=replace(catalog.plan, waypoints=()))
+            catalog = replace(catalog, plan=replace(catalog.plan, needs_tables=False))
         self.rows(f"CREATE SCHEMA IF NOT EXISTS {catalog.qualified()}")
         objects, drops = catalog.replacing(
             Existing(table.name, "VIEW" if table.tableType == "VIEW" else "TABLE", table.description)

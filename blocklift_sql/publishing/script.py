@@ -80,6 +80,8 @@ def _script(catalog: Catalog) -> str:
     if catalog.materialize:
         statements += [f"DROP {made.kind} IF EXISTS {catalog.qualified(made.name)}" for made in reversed(objects)]
     statements += [f"-- {made.name}: {made.comment}\n" + ";\n".join(catalog.create(made)) for made in objects]
+    kept = [*catalog.plan.stored, *catalog.plan.tables]
+    statements += [f"DROP TABLE {catalog.qualified(made.name)}" for made in objects if made.model not in kept]
     if dialect.is_native:
         statements += [";\n".join(catalog.create_macros()), "RESET search_path"]
     if dialect.has_transactions:

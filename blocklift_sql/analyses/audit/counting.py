@@ -50,7 +50,7 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
     raise_for_errors(engine, plan, "input_checks")
     if not settings.selections_only and not settings.independent_rows:
         plan = _with_best_voter_sums(engine, plan)
-    engine.fetch(plan, [name for name in plan.stored if name in ("voter_sums", "targets")])
+    engine.fetch(plan, ["voter_sums"])
     return plan
 
 

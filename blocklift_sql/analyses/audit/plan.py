@@ -16,6 +16,9 @@ LIMITS = SimpleNamespace(
     blocks=20_000, lone_voter_blocks=1_000, cells=5_000_000, shuffled_exposures=20_000_000, impact_pairs=50_000_000
 )
 
+# By what the evidence supports. Rounded, so that equals keep their order from run to run.
+STRONGEST_FIRST = "round(abs(ln(effect_low)), 7) desc, round(abs(ln(effect)), 7) desc"
+_PERSONAL = ("votes", "voter_rows", "stated_membership", "membership", "blocks", "block_checks", "ballots", "selections")
 _SINGLE_ROLES = (
     *("voter", "item", "selected", "cluster", "voters_key", "items_key", "where", "latest", "count", "exposed"),
     *("slice_by", "strata", "voter_pool", "item_pool", "target_block", "target_attribute", "target_column"),
@@ -32,16 +35,16 @@ def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Pla
     roles = SimpleNamespace(
         block=found["block"], attribute=found.get("attribute", []), **single_roles(found, _SINGLE_ROLES)
     )
-    context = _context(settings, sources, roles)
     impact = ["impact_size", "rank_changes"] if roles.item else []
     plan = Plan(
         name="audit",
-        context=context,
+        context=_context(settings, sources, roles),
         sources=sources,
         plans={"checks": "audit_checks"},
         tables=_tables(roles),
-        stored=["verdicts", "voter_sums", "input_checks", *impact, *(["targets"] if context["has_targets"] else [])],
-        waypoints=["contingency", "intervals"],
+        stored=["verdicts", "voter_sums", "input_checks", *impact],
+        needs_tables=True,
+        personal=_PERSONAL,
         sizes=impact[:1],
     )
     if settings.selections_only:
@@ -71,7 +74,9 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "block_cells": [f"block_{number}" for number in range(len(roles.block))],
         "item_key_cells": [] if "items" in sources else own_labels,
         "target_pairs": pairs,
-        "has_targets": bool(pairs) or "targets" in sources,
+        "has_declared_targets": (declared := bool(pairs) or "targets" in sources),
+        "has_targets": declared or settings.own_group,
+        "slices_apart": False,
         "every_row_is_used": False,
         "tidy_ids": {},
         "voter_range": (None, None),
@@ -117,10 +122,11 @@ def _tables(roles: SimpleNamespace) -> dict[str, str]:
     keys = ("slice, " if roles.slice_by else "") + ("block_column, " if len(roles.block) > 1 else "") + "block"
     return {
         "detection": keys,
-        "findings": f"greatest(effect, 1 / effect) desc, q_value, {keys}, kind, label",
+        "findings": f"{STRONGEST_FIRST}, {keys}, kind, label",
         "attribute_lift": f"{keys}, attribute",
         "cluster_lift": f"{keys}, cluster",
         "block_lift": keys,
+        "target_lift": keys.removesuffix("block") + "pairs",
         **({"impact": f"{keys}, item_rank, item"} if roles.item else {}),
         "checks": CHECKS_ORDER,
     }

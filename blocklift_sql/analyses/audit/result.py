@@ -10,11 +10,12 @@ from blocklift_sql.tiers import Tier
 
 class AuditResult(Result):
     settings: AuditSettings
-    detection = Table("One row per block: does it favour something?")
+    detection = Table("One row per block: does it favour or avoid something?")
     findings = Table("One row per detected or partially detected cell, strongest first.")
     attribute_lift = Table("One row per block and attribute.")
     cluster_lift = Table("One row per block and cluster.")
     block_lift = Table("One row per block, over all items.")
+    target_lift = Table("One row per slice and block column, pooled over all targets. Empty without targets.")
     impact = Table("One row per block and item that enters or leaves the top ranks without that block's votes.")
 
     @property
@@ -28,7 +29,7 @@ class AuditResult(Result):
         return super().table(name)
 
     def reaches(self, tier: Tier | str) -> bool:
-        """Whether any verdict in `detection` or `findings` is this strong or stronger."""
+        """Whether any verdict in `detection`, `findings` or `target_lift` is this strong or stronger."""
         strong_enough = list(Tier)[: list(Tier).index(Tier(tier)) + 1]
-        tables = (self.detection, self.findings)
+        tables = (self.detection, self.findings, self.target_lift)
         return any(row[0] in strong_enough for table in tables for row in table.select("verdict").fetchall())

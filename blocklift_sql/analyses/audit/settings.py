@@ -31,6 +31,7 @@ class AuditSettings(Settings, kw_only=True, frozen=True):
     reference: Annotated[
         str | int | None, about("Compare each block with this one, not with everyone else.", "BLOCK")
     ] = None
+    own_group: Annotated[bool, about("Each block's target is the attribute of the same name.")] = False
     alpha: Annotated[float, about("False-discovery rate allowed among findings.", "RATE", gt=0, lt=1)] = 0.05
     top: Annotated[int, about("How many top ranks the impact table watches.", "N", ge=1)] = 10
     placebo: Annotated[int, about("Also audit N shuffles, to show what chance gives.", "N", ge=0, le=1000)] = 0

@@ -46,7 +46,7 @@ def headline(result: AuditResult) -> str:
         return f"{favouring:,} of {counted(len(verdicts), 'block')} {verb} something, with {findings} in all."
     if len(result.findings):
         return f"No block is shown to favour an attribute or cluster, but the audit has {findings}."
-    if _any_cell(result, "starts_with(reason, 'a real gap')"):
+    if _any_cell(result, "reason_code = 'small_gap'"):
         floor = FLOORS[Tier.PARTIALLY_DETECTED]
         return f"No findings: some gaps are too large for chance, but every one is under {floor:g} times."
     if set(verdicts) == {Tier.INCONCLUSIVE}:

@@ -33,7 +33,6 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
     longest = min(settings.max_length or _LONGEST, _LONGEST if has_lists or roles.item else len(cells))
     context = {"settings": settings, "roles": roles, "source": binding.source, "limits": LIMITS}
     order = (SLICE_ORDER if roles.slice_by else "") + "lift desc, count desc, antecedent, consequent"
-    levels = [f"itemsets_{length}" for length in range(1, longest + 1)]
     return Plan(
         name="rules",
         context=context | {"cells": cells, "has_lists": has_lists, "longest": longest, "deepest": longest},
@@ -41,7 +40,7 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
         plans={"checks": "rules_checks"},
         tables={"rules": order, "checks": CHECKS_ORDER},
         stored=["rule_statistics", "basket_checks"],
-        waypoints=["items", "basket_items", *levels, "itemsets", "members", "rule_counts"],
+        personal=["baskets"],
         needs_tables=True,
     )
 

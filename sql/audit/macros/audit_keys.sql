@@ -24,3 +24,8 @@
 {% macro in_rest(settings) -%}
     {{ "true" if settings.reference is none else "block = " ~ reference_block(settings) }}
 {%- endmacro %}
+
+{# Calibration runs many audits as the slices of one, and keeps their families apart by `slice` or part of it. #}
+{% macro family_keys(slices_apart) -%}
+    {{ ("slice" if slices_apart is true else slices_apart) ~ ", " if slices_apart }}
+{%- endmacro %}

@@ -1,10 +1,10 @@
-{% set lift_columns = [
+{% set estimate_columns = [
     "voters", "exposed", "selected", "rest_exposed", "rest_selected", "global_exposed", "global_selected",
     "rate", "rest_rate", "global_rate", "wilson_low", "wilson_high", "rate_low", "rate_high",
     "lift", "lift_low", "lift_high", "max_lift", "lift_tier", "expected", "chi_squared",
-    "odds_ratio", "odds_ratio_low", "odds_ratio_high", "rate_ratio", "rate_ratio_low", "rate_ratio_high",
-    "activity_ratio", "mix_ratio", "peer_ratio", "effect", "direction", "p_value", "q_value"
+    "odds_ratio", "odds_ratio_low", "odds_ratio_high", "rate_ratio", "rate_ratio_low", "rate_ratio_high"
 ] %}
+{% set difference_columns = ["difference", "difference_low", "difference_high", "extra"] %}
 
 {# attribute_lift, cluster_lift and block_lift are one table, cut by the kind of label. #}
 {% macro lift_table(kind, cells, roles) -%}
@@ -12,9 +12,10 @@
         {{ audit_keys(roles) }}
         block,
         {{ "label as " ~ identifier(kind) ~ "," if kind != "block" }}
-        {{ lift_columns | join(", ") }},
-        verdict,
-        reason
+        {{ estimate_columns | join(", ") }},
+        activity_ratio, mix_ratio, peer_ratio, effect, direction, p_value, q_value, verdict, reason,
+        {{ difference_columns | join(", ") }},
+        expected_rate, effect_low, significant, reason_code, echo_of
     from {{ cells }}
-    where kind = '{{ kind }}' and grouping_number < {{ roles.block | length }}
+    where kind = '{{ kind }}'
 {%- endmacro %}

@@ -1,2 +1,2 @@
 -- One row per block and attribute.
-{{ lift_table("attribute", ref("verdicts"), roles) }}
+{{ lift_table("attribute", ref("reasons"), roles) }}

@@ -1,2 +1,2 @@
 -- One row per block, over all items.
-{{ lift_table("block", ref("verdicts"), roles) }}
+{{ lift_table("block", ref("reasons"), roles) }}

@@ -1,2 +1,2 @@
 -- One row per block and cluster.
-{{ lift_table("cluster", ref("verdicts"), roles) }}
+{{ lift_table("cluster", ref("reasons"), roles) }}

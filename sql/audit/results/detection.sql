@@ -1,104 +1,111 @@
--- One row per block: does it favour something? Judged on its targets if it has any, else on a scan of every label.
+-- One row per block: does it favour or avoid something? It is judged on its targets if it has any, else on a scan of
+-- its labels, or on its rate over all items if no label sets some items apart.
+{% set keys = "slice, grouping_number, block" %}
 with cells as (
     select
-        verdicts.*,
-        {{ "targets.label is not null" if has_targets else "false" }} as is_target,
-        {{ "targeted.block is not null" if has_targets else "false" }} as has_targets,
-        verdicts.kind <> 'block' and verdicts.is_supported and verdicts.effect > 1 as is_favoured
-    from {{ ref("verdicts") }} as verdicts
-    {% if has_targets %}
-        left join {{ ref("targets") }} as targets
-            on
-                verdicts.grouping_number = targets.grouping_number and verdicts.block = targets.block
-                and verdicts.kind = 'attribute' and verdicts.label = targets.label
-        left join (
-            select distinct
-                grouping_number,
-                block
-            from {{ ref("targets") }}
-        ) as targeted
-            on verdicts.grouping_number = targeted.grouping_number and verdicts.block = targeted.block
-    {% endif %}
-    where verdicts.grouping_number < {{ roles.block | length }}
+        *,
+        kind <> 'block' and reason_code in ('finding', 'small_gap') as is_supported,
+        -- The best supported cell comes first, and between equals, rounding must not choose.
+        row_number() over (
+            partition by {{ keys }}
+            order by
+                case when kind <> 'block' and reason_code in ('finding', 'small_gap') then 0 else 1 end,
+                floor(coalesce(strength, 1) * 1e7 + 0.5e0) desc, kind asc, label asc
+        ) as place
+    from {{ ref("reasons") }}
 ),
 
 blocks as (
     select
-        slice,
-        grouping_number,
-        block,
+        {{ keys }},
         has_targets,
-        max(case when kind = 'block' then voters end) as voters,
-        max(case when kind = 'block' and lacks_data then reason end) as lack,
-        count(case when kind <> 'block' then 1 end) as labels,
-        count(case when kind <> 'block' and effect is not null then 1 end) as compared_labels,
+        {% for column in ["voters", "verdict", "direction", "reason", "p_value"] %}
+            max(case when kind = 'block' then {{ column }} end) as overall_{{ column }},
+        {% endfor %}
+        count(case when kind <> 'block' and reason_code <> 'no_other_items' then 1 end) as labels,
+        count(case when kind <> 'block' and reason_code <> 'no_other_items' and is_thin then 1 end) as thin_labels,
+        count(case when is_supported and not is_target and reason_code = 'finding' then 1 end) as other_findings,
         sum(case when kind = 'cluster' then chi_squared end) as cluster_chi_squared,
+        max(case when is_supported and place = 1 then strength end) as best_strength,
+        max(case when is_supported and place = 1 then direction end) as best_direction,
         avg(case when is_target then lift end) as average_lift,
-        avg(case when is_target and not lacks_data then effect end) as target_effect,
-        max(case when is_target and is_favoured then effect end) as best_target_effect,
-        max(case when is_favoured then effect end) as best_effect,
-        count(case when selects_little_else then 1 end) as crowded_labels,
-        count(case when selects_little_else and is_target then 1 end) as crowded_targets,
+        count(case when is_target and verdict = 'inconclusive' then 1 end) as unsettled_targets,
+        avg(case when is_target then effect end) as mean_for,
+        avg(case when is_target then 1 / effect end) as mean_against,
+        max(case when is_target and is_supported then effect end) as best_for,
+        max(case when is_target and is_supported then 1 / effect end) as best_against,
         string_agg(
             case
-                when is_target or (not has_targets and is_favoured and {{ reaches("effect", "inconclusive") }})
+                when is_target or (not has_targets and is_supported and {{ reaches("strength", "inconclusive") }})
                     then label
             end, ', ' order by label
         ) as evidence
     from cells
-    group by slice, grouping_number, block, has_targets
+    group by {{ keys }}, has_targets
+),
+
+based as (
+    select
+        *,
+        case when has_targets then 'targets' when labels > 0 then 'scan' else 'overall' end as basis,
+        case when mean_for >= mean_against - 1e-9 then mean_for else mean_against end as target_strength,
+        case when mean_for >= mean_against - 1e-9 then best_for else best_against end as best_target,
+        case when mean_for >= mean_against - 1e-9 then 'favours' else 'avoids' end as target_direction
+    from blocks
 ),
 
 judged as (
     select
         *,
         case
-            when lack is not null then lack
-            when has_targets and target_effect is null then 'too little data: none of its targets can be compared'
-            when not has_targets and labels > 0 and compared_labels = 0
-                then 'no comparison: the rest were shown none of its attributes or clusters'
-            when
-                case
-                    when has_targets then crowded_targets > 0 and not {{ reaches("target_effect", "inconclusive") }}
-                    else crowded_labels > 0 and evidence is null
-                end
-                then 'it selects little else besides something that the rest select as often'
-        end as doubt
-    from blocks
+            when basis = 'overall' then overall_verdict
+            when basis = 'scan' and {{ reaches("best_strength", "inconclusive") }} then {{ tier("best_strength") }}
+            when basis = 'scan' then case when 2 * thin_labels > labels then 'inconclusive' else 'not_detected' end
+            -- A target with next to no data can lift the mean, but not above what the evidence supports.
+            when {{ reaches("target_strength", "inconclusive") }} and {{ reaches("best_target", "inconclusive") }}
+                then {{ tier("least(target_strength, best_target)") }}
+            when target_strength is null or unsettled_targets > 0 then 'inconclusive'
+            else 'not_detected'
+        end as verdict
+    from based
 )
 
 select
     {{ audit_keys(roles) }}
     block,
-    voters,
-    case when has_targets then 'targets' else 'scan' end as basis,
+    overall_voters as voters,
+    basis,
     evidence,
     average_lift,
     {{ tier("average_lift") }} as lift_tier,
+    verdict,
     case
-        when doubt is not null then 'inconclusive'
-        when not has_targets then coalesce({{ tier("best_effect") }}, 'not_detected')
-        when not {{ reaches("target_effect", "inconclusive") }} then 'not_detected'
-        -- A target with next to no data can lift the mean, but not above what the evidence supports.
-        when {{ reaches("best_target_effect", "inconclusive") }}
-            then {{ tier("least(target_effect, best_target_effect)") }}
-        else 'inconclusive'
-    end as verdict,
-    case
-        when doubt is not null then doubt
-        when has_targets
+        when basis = 'overall' or overall_p_value is null then overall_reason
+        when basis = 'targets'
             then
-                'the mean effect on its targets is ' || {{ times("target_effect") }}
-                || case
-                    when best_target_effect is null then ', and none is favoured beyond chance'
-                    when best_target_effect < target_effect - 1e-9
-                        then ', but the strongest beyond chance is ' || {{ times("best_target_effect") }}
-                    else ''
-                end
+                coalesce(
+                    'the mean effect on its targets is '
+                    || {{ times("case target_direction when 'favours' then mean_for else 1 / mean_against end") }}
+                    || case
+                        when best_target is null or best_target < 1 then ', and none is beyond chance'
+                        when best_target < target_strength - 1e-9 then ', but the best supported one is weaker'
+                        else ''
+                    end,
+                    'too little data: none of its targets can be compared'
+                )
+                || case when other_findings > 0 then '; it has findings outside its targets' else '' end
         when evidence is not null
-            then 'its strongest preference beyond chance has an effect of ' || {{ times("best_effect") }}
-        when labels = 0 then 'there are no attributes or clusters to scan; see block_lift'
-        else 'it favours nothing by enough to tell from chance'
+            then
+                'its strongest gap beyond chance has an effect of '
+                || {{ times("case best_direction when 'favours' then best_strength else 1 / best_strength end") }}
+        when verdict = 'inconclusive' then 'too little data on most attributes or clusters'
+        else 'no attribute or cluster stands out from chance'
     end as reason,
-    cluster_chi_squared
+    cluster_chi_squared,
+    case
+        when not {{ is_finding("verdict") }} then null
+        when basis = 'overall' then overall_direction
+        when basis = 'scan' then best_direction
+        else target_direction
+    end as direction
 from judged

@@ -1,4 +1,39 @@
 -- One row per cell whose verdict is detected or partially_detected, with a sentence that says it.
+with cells as (
+    select
+        *,
+        expected_rate > 0.5e0 + 1e-9 as is_about_rejections
+    from {{ ref("reasons") }}
+    where reason_code = 'finding'
+),
+
+echoes as (
+    select
+        slice,
+        grouping_number,
+        block,
+        driver_kind as kind,
+        echo_of as label,
+        string_agg(label, ', ' order by label) as echoes
+    from {{ ref("reasons") }}
+    where reason_code = 'echo'
+    group by slice, grouping_number, block, driver_kind, echo_of
+),
+
+-- Between two blocks, what one favours the other avoids.
+mirrors as (
+    select slice, grouping_number, kind, label, true as has_mirror
+    from cells
+    inner join (
+        select slice, grouping_number from {{ ref("reasons") }}
+        where kind = 'block'
+        group by slice, grouping_number
+        having count(*) = 2
+    ) as twos using (slice, grouping_number)
+    group by slice, grouping_number, kind, label
+    having count(distinct direction) = 2
+)
+
 select
     {{ audit_keys(roles) }}
     kind,
@@ -9,34 +44,10 @@ select
     effect,
     q_value,
     verdict,
-    'Group ' || block
-    {% if roles.block[1:] %}
-        || ' (' || {{ block_column(roles) }} || ')'
-    {% endif %}
-    || ' selected '
-    || case kind when 'attribute' then label when 'cluster' then 'cluster ' || label else 'an item' end
-    || ' in ' || {{ percent("rate") }} || ' of ' || cast(exposed as varchar) || ' exposures'
-    {% if roles.slice_by %}
-        || {{ literal(" where " ~ roles.slice_by.name ~ " is ") }} || slice
-    {% endif %}
-    || ', against '
-    || case when rest_selected = 0 then 'none of ' || cast(rest_exposed as varchar) else {{ percent("rest_rate") }} end
-    || ' for ' || {{ "'everyone else'" if settings.reference is none else "'group ' || " ~ reference_block(settings) }}
-    || coalesce(
-        case
-            when rate_ratio > 0
-                then
-                    ': ' || {{ times("rate_ratio") }} || ' times as often'
-                    {% if roles.strata %}
-                        || {{ literal(" within the same " ~ roles.strata.name) }}
-                    {% endif %}
-                    || case
-                        when abs(ln(null_ratio)) > ln(1.25e0)
-                            then ', or ' || {{ times("effect") }} || ' times after other explanations'
-                        else ''
-                    end
-        end, ''
-    )
-    || '.' as sentence
-from {{ ref("verdicts") }}
-where {{ is_finding("verdict") }} and grouping_number < {{ roles.block | length }}
+    {{ finding_sentence(settings, roles) }} as sentence,
+    effect_low,
+    echoes,
+    has_mirror is not null and direction = 'avoids' as is_mirror
+from cells
+left join echoes using (slice, grouping_number, block, kind, label)
+left join mirrors using (slice, grouping_number, kind, label)

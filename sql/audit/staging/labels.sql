@@ -21,6 +21,7 @@ with listed as (
 select distinct
     kind,
     prefix || {{ clean_text("cell") }} as label,
+    {{ clean_text("cell") }} as value,
     item
 from listed
 where item is not null and {{ clean_text("cell") }} is not null

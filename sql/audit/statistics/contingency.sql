@@ -1,26 +1,41 @@
--- One row per block and label: its 2x2 table, voter sums and pooled rates. The block '' is voters with no block.
+-- One row per block and label, which is a cell: its 2x2 table against the rest, and everyone's counts.
 {{ config(materialized="table") }}
-{% set keys = "slice, grouping_number, label_number" %}
-with cells as (
+with own as (
     select
-        pooled.*,
-        label_numbers.kind,
-        label_numbers.label,
-        sums.voters,
-        sums.sum_ss,
-        sums.sum_sn,
-        sums.sum_nn
-    from {{ ref("pooled_strata") }} as pooled
-    left join {{ ref("label_numbers") }} as label_numbers on pooled.label_number = label_numbers.label_number
-    left join {{ ref("voter_sums") }} as sums
-        on
-            pooled.slice = sums.slice and pooled.grouping_number = sums.grouping_number
-            and pooled.block = sums.block and pooled.label_number = sums.label_number
+        audit_id,
+        block_id,
+        in_rest,
+        label_number,
+        sum(exposed) as exposed,
+        sum(selected) as selected,
+        sum(expected) as expected_by_item
+    from {{ ref("stratum_totals") }}
+    group by audit_id, block_id, in_rest, label_number
+),
+
+totals as (
+    select
+        audit_id,
+        label_number,
+        sum(exposed) as global_exposed,
+        sum(selected) as global_selected,
+        {{ sum_of_rest("exposed") }} as total_exposed,
+        {{ sum_of_rest("selected") }} as total_selected
+    from own
+    group by audit_id, label_number
 )
 
 select
-    *,
-    {{ ratio("selected", "exposed") }} as rate,
-    {{ window_total("exposed", keys) }} as global_exposed,
-    {{ window_total("selected", keys) }} as global_selected
-from cells
+    audit_id,
+    block_id,
+    in_rest,
+    label_number,
+    exposed,
+    selected,
+    {{ without_own("total_exposed", "exposed") }} as rest_exposed,
+    {{ without_own("total_selected", "selected") }} as rest_selected,
+    global_exposed,
+    global_selected,
+    expected_by_item
+from own
+inner join totals using (audit_id, label_number)

@@ -44,6 +44,13 @@ having count(*) > 1
         message=literal("There is no `items` source, so the ballot is taken to be the items that someone chose.")
     ) }}
 {% endif %}
+{% if settings.own_group %}
+    union all
+    {{ check("no_own_group", "error", count=0, message=literal("own_group: no block has an attribute of the same name."
+        ~ " Set attribute to the column that says which group an item is from, spelled as the blocks are.")) }}
+    from {{ ref("targets") }}
+    having count(*) = 0
+{% endif %}
 {% if has_targets or settings.reference is not none %}
     union all
     {{ check("unknown_name", "error", count=1,

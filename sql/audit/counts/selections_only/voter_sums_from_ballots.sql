@@ -1,5 +1,5 @@
--- One row per grouping, block and label: sums over voters of their selections s and exposures n.
--- Voters with the same pool and number of ballots have the same n, so only selections are counted per voter.
+-- One row per grouping, block and label: the portable voter_sums, for ballots.
+-- Voters with the same pool and number of ballots have the same n and m, so only selections are counted per voter.
 {{ config(materialized="table") }}
 with pool_sizes as (
     select
@@ -43,8 +43,11 @@ chosen as (
         {{ keys }},
         per_voter.label_number,
         sum(per_voter.s) as sum_s,
-        sum(per_voter.s * per_voter.s) as sum_ss
+        sum(per_voter.s * per_voter.s) as sum_ss,
+        sum(per_voter.s * all_items.s) as sum_st
     from per_voter
+    inner join per_voter as all_items
+        on per_voter.slice = all_items.slice and per_voter.voter = all_items.voter and all_items.label_number = 0
     inner join voters on per_voter.slice = voters.slice and per_voter.voter = voters.voter
     group by {{ keys }}, per_voter.label_number
 ),
@@ -55,23 +58,38 @@ cohorts as (
         count(*) as voter_count
     from voters
     group by {{ keys }}
+),
+
+sized as (
+    select
+        cohorts.*,
+        pool_sizes.label_number,
+        pool_sizes.items * cohorts.ballot_count as n,
+        whole.items * cohorts.ballot_count as m
+    from cohorts
+    inner join pool_sizes on cohorts.pool = pool_sizes.pool
+    inner join pool_sizes as whole on cohorts.pool = whole.pool and whole.label_number = 0
+),
+
+totals as (
+    select {{ alike | join(", ") }}, sum_s as sum_t from chosen
+    where label_number = 0
 )
 
 select
-    cohorts.slice,
-    cohorts.grouping_number,
-    cohorts.block,
-    pool_sizes.label_number,
-    {{ total("cohorts.voter_count") }} as voters,
-    coalesce(sum(chosen.sum_ss), 0) as sum_ss,
-    coalesce(sum(chosen.sum_s * pool_sizes.items * cohorts.ballot_count), 0) as sum_sn,
-    sum(cohorts.voter_count * power(pool_sizes.items * cohorts.ballot_count, 2)) as sum_nn
-from cohorts
-inner join pool_sizes on cohorts.pool = pool_sizes.pool
-left join chosen
-    on
-        pool_sizes.label_number = chosen.label_number
-        {% for key in alike %}
-            and cohorts.{{ key }} = chosen.{{ key }}
-        {% endfor %}
-group by cohorts.slice, cohorts.grouping_number, cohorts.block, pool_sizes.label_number
+    slice,
+    grouping_number,
+    block,
+    label_number,
+    coalesce(sum(sum_ss), 0) as sum_ss,
+    coalesce(sum(sum_s * n), 0) as sum_sn,
+    sum(voter_count * n * n) as sum_nn,
+    coalesce(sum(sum_st), 0) as sum_st,
+    coalesce(sum(sum_s * m), 0) as sum_sm,
+    coalesce(sum(sum_t * n), 0) as sum_nt,
+    sum(voter_count * n * m) as sum_nm,
+    {{ total("voter_count") }} as voters
+from sized
+left join chosen using ({{ alike | join(", ") }}, label_number)
+left join totals using ({{ alike | join(", ") }})
+group by slice, grouping_number, block, label_number

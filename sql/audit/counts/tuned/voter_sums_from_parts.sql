@@ -12,9 +12,9 @@ select
     grouping_number,
     block,
     label_number,
-    {{ total("voters") }} as voters,
-    sum(sum_ss) as sum_ss,
-    sum(sum_sn) as sum_sn,
-    sum(sum_nn) as sum_nn
+    {% for product in voter_products %}
+        sum(sum_{{ product }}) as sum_{{ product }},
+    {% endfor %}
+    {{ total("voters") }} as voters
 from parts
 group by slice, grouping_number, block, label_number

@@ -1,7 +1,7 @@
 -- The portable voter_sums without its fan-out: adding an item's words counts all of its labels at once.
 -- A lane is wide enough for the busiest voter's total, so no lane carries into the next and the counts are exact.
 {{ config(materialized="table") }}
-{% set terms = {"voters": "least(n_#, 1)", "sum_ss": "s_# * s_#", "sum_sn": "s_# * n_#", "sum_nn": "n_# * n_#"} %}
+{% set lanes = {"s": "s_#", "n": "n_#", "t": "s_0", "m": "n_0"} %}
 -- Selections are summed apart from exposures, over their own few rows, which takes half the time of summing both.
 with
 {% for step, sum, amount in [("exposures", "n", "exposed"), ("selections", "s", "selected")] %}
@@ -42,8 +42,10 @@ unpacked as (
         {{ "groupings.grouping_number," if several_groupings }}
         {% for label in range(packing.labels) %}
             {% for sum in ["n", "s"] %}
-                (packed.{{ sum }}_{{ label // packing.lanes }} >> {{ label % packing.lanes * packing.bits }})
-                & {{ 2 ** packing.bits - 1 }} as {{ sum }}_{{ label }},
+                cast(
+                    (packed.{{ sum }}_{{ label // packing.lanes }} >> {{ label % packing.lanes * packing.bits }})
+                    & {{ 2 ** packing.bits - 1 }} as double
+                ) as {{ sum }}_{{ label }},
             {% endfor %}
         {% endfor %}
         coalesce(membership.block_number, 0) as block_number
@@ -56,12 +58,13 @@ sums as (
     select
         {{ "slice," if roles.slice_by }}
         {{ "grouping_number," if several_groupings }}
-        {% for name, term in terms.items() %}
+        {% for product in voter_products + ["voters"] %}
+            {% set term = "least(n_#, 1)" if product == "voters" else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
             [
                 {% for label in range(packing.labels) %}
                     sum({{ term | replace("#", label) }}){{ "," if not loop.last }}
                 {% endfor %}
-            ] as {{ name }},
+            ] as {{ product }},
         {% endfor %}
         block_number
     from unpacked
@@ -73,10 +76,10 @@ select
     {{ "sums.grouping_number" if several_groupings else 0 }} as grouping_number,
     block_numbers.block,
     cast(labels.range as integer) as label_number,
-    cast(sums.voters[labels.range + 1] as bigint) as voters,
-    cast(sums.sum_ss[labels.range + 1] as double) as sum_ss,
-    cast(sums.sum_sn[labels.range + 1] as double) as sum_sn,
-    cast(sums.sum_nn[labels.range + 1] as double) as sum_nn
+    {% for product in voter_products %}
+        sums.{{ product }}[labels.range + 1] as sum_{{ product }},
+    {% endfor %}
+    cast(sums.voters[labels.range + 1] as bigint) as voters
 from sums
 inner join {{ ref("block_numbers") }} as block_numbers on sums.block_number = block_numbers.block_number
 cross join range({{ packing.labels }}) as labels

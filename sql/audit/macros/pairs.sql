@@ -1,0 +1,40 @@
+{# Mantel and Haenszel's terms for one 2x2 table. Pair each of the block's votes with each of the rest's: the first
+   four terms count those pairs by who selected, over `size`, the number of votes. The last two give sample sizes. #}
+{% set pair_terms = {
+    "both_selected": "selected * rest_selected / size",
+    "only_own": "selected * (rest_exposed - rest_selected) / size",
+    "only_rest": "(exposed - selected) * rest_selected / size",
+    "neither": "(exposed - selected) * (rest_exposed - rest_selected) / size",
+    "own_spread": "exposed * (rest_exposed / size) * (rest_exposed / size)",
+    "rest_spread": "rest_exposed * (exposed / size) * (exposed / size)",
+} %}
+
+{# Sums of those terms, as both sides' weighted rates and the numbers of votes that those are worth. #}
+{% macro pooled_rates() -%}
+    (both_selected + only_own) / (both_selected + only_own + (only_rest + neither)) as own_rate,
+    (both_selected + only_rest) / (both_selected + only_rest + (only_own + neither)) as other_rate,
+    weight * weight / nullif(own_spread, 0) as own_size,
+    weight * weight / nullif(rest_spread, 0) as other_size
+{%- endmacro %}
+
+{# Products of an item's terms, from which the scatter among items follows. #}
+{% set pair_products = {
+    "weight_squares": ("weight", "weight"),
+    "own_squares": ("only_own", "only_own"),
+    "cross_products": ("only_own", "only_rest"),
+    "rest_squares": ("only_rest", "only_rest"),
+} %}
+
+{# What is left of a sum. Rounding must not leave a trace of something where there is nothing. #}
+{% macro remainder(whole, part) -%}
+    case when {{ whole }} - {{ part }} > 1e-10 * {{ whole }} then {{ whole }} - {{ part }} else 0 end
+{%- endmacro %}
+
+{# A total over the rest, less the block's own part if it is one of them. #}
+{% macro without_own(total, own) -%}
+    {{ total }} - case when in_rest then {{ own }} else 0 end
+{%- endmacro %}
+
+{% macro sum_of_rest(value) -%}
+    sum(case when in_rest then {{ value }} else 0 end)
+{%- endmacro %}

@@ -1,0 +1,68 @@
+-- One row per cell that shares a stratum with the rest: both sides' rates and their odds ratio, pooled over strata
+-- with Mantel-Haenszel weights. With no strata these are the plain ones.
+{{ config(materialized="table") }}
+with strata as (
+    {% if roles.strata %}
+        {% set same_label = " over (partition by audit_id, stratum, label_number)" %}
+        select
+            block_id,
+            label_number,
+            exposed,
+            selected,
+            {{ without_own(sum_of_rest("exposed") ~ same_label, "exposed") }} as rest_exposed,
+            {{ without_own(sum_of_rest("selected") ~ same_label, "selected") }} as rest_selected
+        from {{ ref("stratum_totals") }}
+    {% else %}
+        select block_id, label_number, exposed, selected, rest_exposed, rest_selected
+        from {{ ref("contingency") }}
+    {% endif %}
+),
+
+sums as (
+    select
+        block_id,
+        label_number,
+        {% for name, term in pair_terms.items() %}
+            sum({{ term }}) as {{ name }},
+        {% endfor %}
+        sum(exposed * rest_exposed / size) as weight
+    from (select *, exposed + rest_exposed as size from strata where rest_exposed > 0) as shared
+    group by block_id, label_number
+),
+
+rates as (
+    select *, {{ pooled_rates() }}
+    from sums
+),
+
+tables as (
+    select
+        *,
+        own_rate * own_size as own_yes,
+        (1 - own_rate) * own_size as own_no,
+        other_rate * other_size as rest_yes,
+        (1 - other_rate) * other_size as rest_no
+    from rates
+),
+
+patched as (
+    select *, {{ zero_cell_patch("own_yes", "own_no", "rest_yes", "rest_no") }} as patch
+    from tables
+)
+
+select
+    block_id,
+    label_number,
+    weight,
+    own_rate,
+    other_rate,
+    own_size,
+    other_size,
+    case
+        when only_own > 0 and only_rest > 0 then only_own / only_rest
+        else {{ odds_ratio("own_yes", "own_no", "rest_yes", "rest_no", "patch") }}
+    end as odds_ratio,
+    -- Each side's part of Woolf's variance of its logarithm.
+    1 / (own_yes + patch) + 1 / (own_no + patch) as own_odds_variance,
+    1 / (rest_yes + patch) + 1 / (rest_no + patch) as other_odds_variance
+from patched
