@@ -59,3 +59,15 @@ def berkeley(data):
         "block": "Gender",
         "selected": "Admit = 'Admitted'",
     }
+
+
+def skating(data):
+    return {
+        "votes": data / "skating/scores.csv",
+        "voter": "judge",
+        "item": "performance_id",
+        "block": "judge_country",
+        "attribute": "nation",
+        "selected": "above_panel > 0",
+        "own_group": True,
+    }

@@ -10,6 +10,7 @@ import duckdb
 import pytest
 
 import blocklift_sql as bl
+from blocklift_sql.output.rows import records
 from tests.engines import cases, warehouses
 from tests.support import FIXTURES, ROOT, TINY
 
@@ -45,7 +46,8 @@ class DuckDBFile(warehouses.DuckDB):
 
     def query(self, sql):
         with duckdb.connect(self.database) as connection:
-            return connection.execute(sql).to_arrow_table().to_pylist()
+            relation = connection.sql(sql)
+            return [] if relation is None else records(relation)
 
 
 @pytest.fixture(params=["duckdb", pytest.param("postgres", marks=pytest.mark.xdist_group("postgres"))])
@@ -66,7 +68,7 @@ def orders():
     ("of", "case", "table", "columns"),
     [
         ("audit", cases.tiny, "attribute_lift", "block, attribute, selected, lift, lift_tier, odds_ratio, wilson_low"),
-        ("rules", orders, "rules", "consequent, count, support, lift, confidence"),
+        ("rules", orders, "rules", "antecedent, consequent, count, support, lift, confidence"),
         ("curve", scores, "quantiles", "quantile, lift"),
     ],
 )
