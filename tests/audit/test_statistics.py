@@ -1,7 +1,5 @@
 """Every statistic of an audit against an independent reference, on seeded worlds."""
 
-from functools import cache
-
 import pandas as pd
 import pytest
 
@@ -10,121 +8,142 @@ from blocklift_sql.output.rows import records
 from tests.audit import reference, worlds
 
 LIFT_TABLES = ["attribute_lift", "cluster_lift", "block_lift"]
-NOT_COMPARED = {"slice", "attribute", "cluster", "reason", "evidence"}
-SEEDS = range(50)
+KEYS = ["slice", "block", "attribute", "cluster"]
+PROSE = {"reason", "sentence"}
 SETTINGS = {
     "plain": {},
     "reference": {"reference": "south"},
     "strata": {"strata": "round"},
     "independent_rows": {"independent_rows": True},
     "targets": {"targets": worlds.TARGETS},
-    "strict": {"confidence_level": 0.99, "alpha": 0.002},
+    "strict": {"confidence_level": 0.99, "alpha": 0.01},
     "loose": {"confidence_level": 0.6, "alpha": 0.3},
     "combined": {"reference": "west", "strata": "round", "targets": worlds.TARGETS, "alpha": 0.2},
     "independent_strata": {"independent_rows": True, "strata": "round"},
 }
-world = cache(worlds.world)
+# The settings whose worlds reach all four verdicts in `detection`, and on which basis.
+EVERY_BLOCK_VERDICT = {"plain": "scan", "strata": "scan", "targets": "targets", "combined": "targets"}
+ROUGH_WORLDS, PARTISAN_WORLDS = 32, 14
 
 
-def run(votes, **settings):
+def run(votes, items, **settings):
     if settings.get("independent_rows"):
         votes = votes.drop(columns="voter_id")
-    result = bl.audit(votes, items=worlds.ITEMS, threads=1, **settings)
-    return {name: records(result.table(name)) for name in [*LIFT_TABLES, "detection", "findings"]}
-
-
-@cache
-def sliced(name):
-    return run(pd.concat(map(world, SEEDS), ignore_index=True), slice_by="world", **SETTINGS[name])
-
-
-@cache
-def expected(name, seed):
-    return reference.audit(world(seed), worlds.ITEMS, **SETTINGS[name])
+    result = bl.audit(votes, items=items, threads=1, **settings)
+    return {name: records(result.table(name)) for name in [*LIFT_TABLES, "detection", "target_lift", "findings"]}
 
 
 def agrees(column, actual, wanted):
-    if actual is None or wanted is None or isinstance(wanted, str):
+    if actual is None or wanted is None or isinstance(wanted, str | bool):
         return actual == wanted
     if isinstance(wanted, reference.Between):
-        return wanted.low * (1 - 1e-9) - 1e-12 <= actual <= wanted.high * (1 + 1e-9) + 1e-12
+        return wanted.low - 1e-9 * abs(wanted.low) - 1e-12 <= actual <= wanted.high + 1e-9 * abs(wanted.high) + 1e-12
     if column in ("p_value", "q_value"):
-        return max(actual, 1e-12) == pytest.approx(max(wanted, 1e-12), rel=0.01, abs=0)
-    return actual == pytest.approx(wanted, rel=1e-9, abs=1e-12)
+        return abs(max(actual, 1e-12) / max(wanted, 1e-12) - 1) <= 0.01
+    return abs(actual - wanted) <= 1e-9 * abs(wanted) + 1e-12
 
 
-def disagreements(rows, cells):
-    actual = {(row["block"], row.get("attribute", row.get("cluster"))): row for row in rows}
-    wanted = {(cell["block"], cell.get("label")): cell for cell in cells}
-    assert len(rows) == len(cells)
-    assert actual.keys() == wanted.keys()
-    return [
-        (key, column, value, wanted[key].get(column))
-        for key, row in actual.items()
-        for column, value in row.items()
-        if column not in NOT_COMPARED and not agrees(column, value, wanted[key].get(column))
-    ]
+def disagreements(actual, expected):
+    found = []
+    for table, wanted_rows in expected.items():
+        rows, wanted = ({tuple(map(row.get, KEYS)): row for row in side} for side in (actual[table], wanted_rows))
+        assert len(actual[table]) == len(wanted_rows), table
+        assert rows.keys() == wanted.keys(), table
+        found += [
+            (table, key, column, value, wanted[key].get(column))
+            for key, row in rows.items()
+            for column, value in row.items()
+            if column not in PROSE and not agrees(column, value, wanted[key].get(column))
+        ]
+    return found
 
 
-@pytest.mark.parametrize("table", [*LIFT_TABLES, "detection"])
-@pytest.mark.parametrize("name", SETTINGS)
-def test_each_slice_matches_the_reference(name, table):
-    for seed in SEEDS:
-        rows = [row for row in sliced(name)[table] if row["slice"] == str(seed)]
-        assert disagreements(rows, expected(name, seed)[table]) == [], f"world {seed}"
-
-
-@pytest.mark.parametrize("seed", [2, 7])
-@pytest.mark.parametrize("name", SETTINGS)
-def test_an_unsliced_audit_matches_the_reference(name, seed):
-    actual = run(world(seed), **SETTINGS[name])
-    for table, cells in expected(name, seed).items():
-        assert disagreements(actual[table], cells) == [], table
-
-
-def test_a_target_that_nobody_selected_in_the_shared_strata_is_skipped():
-    actual = run(world(47), **SETTINGS["combined"])
-    assert disagreements(actual["detection"], expected("combined", 47)["detection"]) == []
-
-
-@pytest.mark.parametrize("name", SETTINGS)
-def test_findings_are_exactly_the_detected_and_partially_detected_cells(name):
-    columns = ["slice", "block", "direction", "lift", "effect", "q_value", "verdict"]
+def assert_findings_are_the_cells_with_a_finding(actual):
+    columns = ["slice", "block", "direction", "lift", "effect", "effect_low", "q_value", "verdict"]
     cells = [
-        (kind, None if kind == "block" else row[kind], *(row[column] for column in columns))
+        (kind, None if kind == "block" else row[kind], *map(row.get, columns))
         for kind in ("attribute", "cluster", "block")
-        for row in sliced(name)[f"{kind}_lift"]
+        for row in actual[f"{kind}_lift"]
         if row["verdict"] in ("detected", "partially_detected")
     ]
     findings = [
-        (row["kind"], None if row["kind"] == "block" else row["label"], *(row[column] for column in columns))
-        for row in sliced(name)["findings"]
+        (row["kind"], None if row["kind"] == "block" else row["label"], *map(row.get, columns))
+        for row in actual["findings"]
     ]
     assert cells
     assert sorted(findings, key=repr) == sorted(cells, key=repr)
 
 
-def expected_rows(name, tables):
-    return [row for seed in SEEDS for table in tables for row in expected(name, seed)[table]]
+def corners(row):
+    cell, outcome = row["cell"], row["cell"].outcome
+    is_finding = row["reason_code"] == "finding"
+    return {
+        "an echo in the first round": cell.echo_round == 1,
+        "an echo in the second round": cell.echo_round == 2,
+        "a thin cell": row["reason_code"] == "thin_data",
+        "a lone voter who is tested": outcome and row["voters"] == 1 and outcome.z > 0,
+        "merged items": outcome and (cell.own.unit < 0).any(),
+        "scatter among items": outcome and outcome.item_share > 0,
+        "a finding about selections": is_finding and outcome.expected < 0.5,
+        "a finding about rejections": is_finding and outcome.expected > 0.5,
+        "a block that favours": is_finding and row["direction"] == "favours",
+        "a block that avoids": is_finding and row["direction"] == "avoids",
+        "no test": not outcome,
+        "no rest": row["rest_rate"] is None,
+        **{f"a {column} of {rate}": row[column] == rate for column in ("rate", "rest_rate") for rate in (0, 1)},
+        **{f"the verdict {tier}": row["verdict"] == tier for tier in reference.TIERS},
+    }
 
 
+def missed_corners(expected):
+    reached = [corners(row) for table in LIFT_TABLES for row in expected[table]]
+    return [corner for corner in reached[0] if not any(row[corner] for row in reached)]
+
+
+def sliced_votes(name):
+    """Each setting has worlds of its own."""
+    first = 100 * list(SETTINGS).index(name)
+    rough = [worlds.world(first + number) for number in range(ROUGH_WORLDS)]
+    partisan = [worlds.partisan_world(first + 50 + number) for number in range(PARTISAN_WORLDS)]
+    return pd.concat(rough + partisan, ignore_index=True)
+
+
+# One test for each setting, since workers share no cache and the reference is slow.
 @pytest.mark.parametrize("name", SETTINGS)
-def test_the_worlds_reach_every_verdict_in_both_directions(name):
-    reached = {(cell["verdict"], cell.get("direction")) for cell in expected_rows(name, LIFT_TABLES)}
-    assert reached >= {(tier, direction) for tier in reference.TIERS for direction in ("favours", "avoids")}
+def test_slices_that_reach_every_corner_match_the_reference(name):
+    votes, settings = sliced_votes(name), SETTINGS[name] | {"slice_by": "world"}
+    actual, expected = run(votes, worlds.ALL_ITEMS, **settings), reference.audit(votes, worlds.ALL_ITEMS, **settings)
+    assert disagreements(actual, expected) == []
+    assert_findings_are_the_cells_with_a_finding(actual)
+    assert missed_corners(expected) == []
+    if basis := EVERY_BLOCK_VERDICT.get(name):
+        assert {row["verdict"] for row in expected["detection"] if row["basis"] == basis} == set(reference.TIERS)
+    assert bool(expected["target_lift"]) == ("targets" in settings)
 
 
-@pytest.mark.parametrize("basis", ["scan", "targets"])
-def test_the_worlds_reach_every_block_verdict(basis):
-    rows = [row for name in SETTINGS for row in expected_rows(name, ["detection"])]
-    assert {row["verdict"] for row in rows if row["basis"] == basis} == set(reference.TIERS)
+@pytest.mark.parametrize("name", ["plain", "combined"])
+def test_an_unsliced_audit_matches_the_reference(name):
+    votes = worlds.partisan_world(1)
+    actual = run(votes, worlds.ALL_ITEMS, **SETTINGS[name])
+    assert disagreements(actual, reference.audit(votes, worlds.ALL_ITEMS, **SETTINGS[name])) == []
+    assert_findings_are_the_cells_with_a_finding(actual)
 
 
-@pytest.mark.parametrize("name", ["plain", "reference", "strata"])
-def test_the_worlds_reach_every_corner(name):
-    cells = expected_rows(name, LIFT_TABLES)
-    for corner in ("too_few_voters", "unselected", "selects_little_else"):
-        assert any(cell.get(corner) for cell in cells), corner
-    assert {cell.get("effect") for cell in cells} >= {None, 0.01, 1, 100}
-    assert {cell["rate"] for cell in cells} >= {0, 1}
-    assert {cell["rest_rate"] for cell in cells} >= {None, 0, 1}
+def test_blocks_are_judged_overall_where_no_label_sets_items_apart():
+    votes = pd.concat(map(worlds.world, range(12)), ignore_index=True)
+    items = pd.DataFrame({"item_id": range(worlds.ITEM_COUNT), "attribute": "earth", "cluster": "inner"})
+    expected = reference.audit(votes, items, slice_by="world")
+    assert disagreements(run(votes, items, slice_by="world"), expected) == []
+    judged = {row.get("direction") for row in expected["detection"] if row["basis"] == "overall"}
+    assert judged == {None, "favours", "avoids"}
+
+
+def test_a_few_selections_of_a_target_that_the_rest_never_selected_could_be_chance():
+    totals = pd.DataFrame(
+        [("north", "x", 3), ("south", "x", 0), ("north", "y", 5), ("south", "y", 5)],
+        columns=["block", "item_id", "selected"],
+    )
+    votes = totals.assign(attribute=totals["item_id"], shown=100)
+    [pooled] = records(bl.audit(votes, exposed="shown", independent_rows=True, targets={"north": ["x"]}).target_lift)
+    assert pooled["p_value"] > 0.05
+    assert pooled["verdict"] == "inconclusive"

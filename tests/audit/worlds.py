@@ -3,6 +3,13 @@
 import numpy as np
 import pandas as pd
 
+
+def item_table(labels):
+    rows = [(item, name, cluster) for item, (names, cluster) in enumerate(labels) for name in names or [None]]
+    return pd.DataFrame(rows, columns=["item_id", "attribute", "cluster"])
+
+
+VOTE_COLUMNS = ["voter_id", "block", "item_id", "round", "selected"]
 BLOCKS = ["north", "south", "east", "west", None]
 # Item 8 has no attribute, item 9 no label at all, and items 10 and 11 are not listed.
 LABELS = [
@@ -18,10 +25,20 @@ LABELS = [
     ([], None),
 ]
 ITEM_COUNT = 12
-ITEMS = pd.DataFrame(
-    [(item, name, cluster) for item, (names, cluster) in enumerate(LABELS) for name in names or [None]],
-    columns=["item_id", "attribute", "cluster"],
-)
+ITEMS = item_table(LABELS)
+# Partisan worlds have items of their own. "inner" mostly overlaps "earth", "outer" "moon", and "comet" "sun".
+PARTISAN_LABELS = [
+    *24 * [(["earth"], "inner")],
+    *24 * [(["moon"], "outer")],
+    *16 * [(["sun", "comet"], None)],
+    (["earth", "moon"], None),
+    (["sun"], "far"),
+    (["comet"], None),
+    ([], "inner"),
+    ([], "outer"),
+    *60 * [([], "far")],
+]
+ALL_ITEMS = item_table(LABELS + 2 * [([], None)] + PARTISAN_LABELS)
 TARGETS = {"north": ["earth", "moon"], "south": ["comet"], "east": ["sun", "comet"]}
 
 
@@ -54,4 +71,25 @@ def world(seed):
             chosen = random.logistic(size=len(items)) < odds
             name = f"{seed}-{number}-{voter}"
             rows += [(name, block, *vote) for vote in zip(items, when, chosen, strict=True)]
-    return pd.DataFrame(rows, columns=["voter_id", "block", "item_id", "round", "selected"]).assign(world=seed)
+    return pd.DataFrame(rows, columns=VOTE_COLUMNS).assign(world=seed)
+
+
+def partisan_world(seed):
+    """Enough votes for several findings in two blocks, each with up to three tastes whose labels overlap others."""
+    random = np.random.default_rng(seed)
+    appeal = random.normal(random.choice([-1.5, 0, 1.5]), 0.4, len(PARTISAN_LABELS))
+    rows = []
+    for number, block in enumerate(BLOCKS):
+        taste = appeal + random.normal(0, random.choice([0, 0, 0.5]), len(appeal))
+        way = random.choice([-1, 1])
+        tastes = random.integers(1, 4) if block in ("north", "east") else 0
+        for liked in random.choice(["earth", "moon", "sun"], tastes, replace=False):
+            taste += way * random.choice([0.8, 1.5, 2]) * np.array([liked in names for names, _ in PARTISAN_LABELS])
+        for voter in range(random.choice([1, 12, 16])):
+            items = random.choice(len(taste), 100)
+            chosen = random.logistic(size=len(items)) < taste[items] + random.normal(0, 0.3)
+            name = f"{seed}-{number}-{voter}"
+            rows += [
+                (name, block, ITEM_COUNT + item, voter % 2, vote) for item, vote in zip(items, chosen, strict=True)
+            ]
+    return pd.DataFrame(rows, columns=VOTE_COLUMNS).assign(world=seed)
