@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import kl_div
 
-from tests.audit.reference.basics import FINDINGS, ROUNDING, clip, is_thin, shifted, strength, tier, two_sided
+from tests.audit.reference.basics import FINDINGS, ROUNDING, Between, clip, is_thin, shifted, strength, tier, two_sided
 from tests.audit.reference.verdicts import direction, q_values, signed
 
 
@@ -31,12 +31,22 @@ def judge_targets(cells):
     return tier(size), direction(size, sign)
 
 
-def judge_scan(cells):
-    best = max(supported(cells), key=lambda cell: round(cell.outcome.strength, 7), default=None)
+def judge_scan(cells, candidates):
+    best = max(candidates, key=lambda cell: round(cell.outcome.strength, 7), default=None)
     if best and best.row["verdict"] != "not_detected":
         return best.row["verdict"], best.row["direction"]
     thin = [cell for cell in cells if not cell.outcome or cell.outcome.is_thin]
     return "inconclusive" if len(thin) > len(cells) / 2 else "not_detected", None
+
+
+def widest_ratio(rows):
+    """The furthest from 1, either way, that a limit of these rate ratios reaches. None if that is over 100."""
+    limits = [(row.get("rate_ratio_low"), row.get("rate_ratio_high")) for row in rows]
+    if not limits or not all(low and high and low.low for low, high in limits):
+        return None
+    least = max(max(high.low, 1 / low.high) for low, high in limits)
+    most = max(max(high.high, 1 / low.low) for low, high in limits)
+    return Between(least, most) if least <= 100 else None
 
 
 def detect(cells, has_targets):
@@ -44,13 +54,15 @@ def detect(cells, has_targets):
     [overall] = [cell for cell in cells if cell.kind == "block"]
     aimed = [cell for cell in cells if cell.is_target]
     scanned = [cell for cell in cells if cell is not overall and cell.untested_because != "no_other_items"]
-    evidence = aimed if has_targets else [cell for cell in supported(scanned) if cell.row["verdict"] != "not_detected"]
+    candidates = supported(scanned) + ([overall] if overall.row["reason_code"] == "finding" else [])
+    evidence = aimed if has_targets else [cell for cell in candidates if cell.row["verdict"] != "not_detected"]
+    evidence = sorted(evidence, key=lambda cell: cell.label or "all items") if scanned else []
     if not scanned:
         basis, verdict, way = "overall", overall.row["verdict"], overall.row.get("direction")
     elif has_targets:
         basis, (verdict, way) = "targets", judge_targets(aimed)
     else:
-        basis, (verdict, way) = "scan", judge_scan(scanned)
+        basis, (verdict, way) = "scan", judge_scan(scanned, candidates)
     squares = [cell.row["chi_squared"] for cell in cells if cell.kind == "cluster"]
     squares = [square for square in squares if square is not None]
     average = mean(cell.row["lift"] for cell in aimed)
@@ -58,12 +70,13 @@ def detect(cells, has_targets):
         "block": overall.block,
         "voters": overall.row["voters"],
         "basis": basis,
-        "evidence": ", ".join(sorted(cell.label for cell in evidence)) or None,
+        "evidence": ", ".join(cell.label or "overall rate" for cell in evidence) or None,
         "average_lift": average,
         "lift_tier": tier(average),
         "verdict": verdict,
         "direction": way if verdict in FINDINGS else None,
         "cluster_chi_squared": sum(squares) if squares else None,
+        "ruled_out": widest_ratio([cell.row for cell in scanned if cell.outcome]),
     }
 
 
