@@ -26,6 +26,13 @@ def by_rule(result):
     return {(frozenset(rule["antecedent"]), rule["consequent"]): rule for rule in records(result.rules)}
 
 
+def assert_q_values_count(rules, candidates):
+    """A candidate with too little support is a test with a p-value of 1."""
+    p_values = [rule["p_value"] for rule in rules] + [1] * (candidates - len(rules))
+    q_values = multipletests(p_values, method="fdr_bh")[1][: len(rules)]
+    assert [rule["q_value"] for rule in rules] == pytest.approx(list(q_values))
+
+
 def test_the_textbook_example():
     rows = pd.DataFrame({"left": list("AAAABBB"), "right": [0, 0, 0, 1, 1, 1, 0]})
     result = bl.rules(rows, antecedent="left", consequent="right")
@@ -58,6 +65,11 @@ def test_groceries(real_data):
     assert (rule["support"], rule["confidence"], rule["lift"]) == pytest.approx((0.001220132, 0.6315789, 18.99565))
 
 
+def test_significant_groceries(real_data):
+    rules = bl.rules(real_data / "groceries/baskets.csv").rules
+    assert (len(rules), len(rules.filter("q_value < 0.05"))) == (522, 421)
+
+
 @settings(max_examples=12)
 @given(st.integers(0, 10**6), st.sampled_from([0.02, 0.1, 0.25]), st.sampled_from([2, 3, 6]))
 @pytest.mark.filterwarnings("ignore:invalid value", "ignore:divide by zero")
@@ -82,12 +94,40 @@ def test_rules_agree_with_mlxtend_and_scipy(seed, min_support, max_length):
         assert rule["redundant"] == (max(general, default=-1) >= rule["confidence"] - 1e-12)
         assert rule["antecedent"] == sorted(antecedent)
         table = pd.crosstab(held[list(antecedent)].all(axis=1), held[consequent]).to_numpy()
-        test = stats.chi2_contingency(table, correction=False, lambda_="log-likelihood")
+        test = stats.chi2_contingency(table, correction=True, lambda_="log-likelihood")
         assert rule["p_value"] == pytest.approx(test.pvalue, rel=1e-5)
         patched = table + 0.5 * (table.min() == 0)
         assert rule["odds_ratio"] == pytest.approx(patched[0, 0] * patched[1, 1] / patched[0, 1] / patched[1, 0])
-    q_values = multipletests([rule["p_value"] for rule in ours.values()], method="fdr_bh")[1]
-    assert [rule["q_value"] for rule in ours.values()] == pytest.approx(list(q_values))
+    items = {item for itemset in frequent.itemsets for item in itemset}
+    candidates = [(left, right) for left in frequent.itemsets if len(left) < max_length for right in items - left]
+    assert_q_values_count(list(ours.values()), len(candidates))
+
+
+@pytest.mark.parametrize("max_length", [2, 3])
+def test_categorical_candidates_pair_frequent_antecedents_with_frequent_consequents(max_length):
+    random = np.random.default_rng(2)
+    rows = pd.DataFrame({name: random.choice(list("wxyz"), 400, p=[0.5, 0.3, 0.18, 0.02]) for name in "abc"})
+    rows["c"] = rows.c.where(random.random(400) < 0.6, rows.a)
+    result = bl.rules(rows, antecedent=["a", "b"], consequent="c", min_support=0.07, max_length=max_length)
+
+    def frequent(*columns):
+        return (rows.value_counts(list(columns)) >= 28).sum()
+
+    antecedents = frequent("a") + frequent("b") + (frequent("a", "b") if max_length == 3 else 0)
+    rules = records(result.rules)
+    assert len(rules) < antecedents * frequent("c")
+    assert min(rule["q_value"] for rule in rules) < 0.05
+    assert_q_values_count(rules, antecedents * frequent("c"))
+
+
+def test_a_rule_with_no_test_has_no_q_value():
+    rule = row(bl.rules(long_form([["x", "y"], ["y"]])).rules, consequent="y")
+    assert (rule["p_value"], rule["q_value"], rule["could_be_chance"]) == (None, None, True)
+
+
+def test_two_rare_items_that_meet_twice_are_not_significant():
+    others = [[f"other {number % 58}"] for number in range(198)]
+    assert row(bl.rules(long_form([["x", "y"]] * 2 + others)).rules, consequent="y")["q_value"] > 0.05
 
 
 @pytest.mark.parametrize(("share", "rate", "other_rate"), [(0.2, 0.3, 0.1), (0.03, 0.8, 0.005)])
@@ -123,6 +163,15 @@ def test_slices_are_separate_runs():
         assert (
             sliced.filter(f"slice = '{name}'").select("* exclude (slice)").fetchall() == bl.rules(rows).rules.fetchall()
         )
+
+
+def test_each_slice_counts_its_own_candidates():
+    linked = long_form([["x", "y"]] * 20 + [["z"]] * 20)
+    wider = long_form([["x", "y"]] * 20 + [["z"], ["w"]] * 10)
+    rules = bl.rules(pd.concat([linked.assign(shop="a"), wider.assign(shop="b")]), slice_by="shop", max_length=2).rules
+    for shop, items in (("a", 3), ("b", 4)):
+        rule = row(rules, slice=shop, consequent="y")
+        assert rule["q_value"] / rule["p_value"] == pytest.approx(items * (items - 1) / 2)
 
 
 def test_several_antecedent_columns_keep_their_names():

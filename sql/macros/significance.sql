@@ -15,25 +15,19 @@
     end
 {%- endmacro %}
 
-{# A step that adds Benjamini-Hochberg's `q_value` to `input`, within each `family`. A NULL p_value is no test. #}
-{% macro q_value_step(input, family) -%}
+{# A step that adds Benjamini-Hochberg's `q_value` to `input`, within each `family`. A NULL p_value is no test.
+   `tests` is the family's size, where `input` holds only part of it: the rest are taken to have a p-value of 1. #}
+{% macro q_value_step(input, family, tests=none) -%}
     select
         *,
-        min(scaled_p_value) over (
+        min({{ "case when scaled_p_value > 1 then 1 else scaled_p_value end" if tests else "scaled_p_value" }}) over (
             partition by {{ family }} order by p_value desc nulls first
         ) as q_value
     from (
         select
             *,
-            p_value * count(p_value) over (partition by {{ family }})
+            p_value * {{ tests or "count(p_value) over (partition by " ~ family ~ ")" }}
             / nullif(count(p_value) over (partition by {{ family }} order by p_value nulls last), 0) as scaled_p_value
         from {{ input }}
     ) as scaled
-{%- endmacro %}
-
-{# How many votes are worth one independent vote. A voter who dominates a side sets its rate and so hides the
-   correlation; the floor makes up for that, and is 0 when voters are equally active. #}
-{% macro design_effect(correlation, voters, exposed, sum_nn) -%}
-    {% set floor = ratio(sum_nn, "power(" ~ exposed ~ ", 2)") ~ " - " ~ ratio(1, voters) -%}
-    (1 + greatest({{ correlation }}, {{ floor }}) * ({{ ratio(sum_nn, exposed) }} - 1))
 {%- endmacro %}

@@ -7,6 +7,7 @@
         itemset,
         {{ length }} as length,
         count,
+        is_consequent,
         is_refused
     from {{ ref("itemsets_" ~ length) }}
     {{ "union all" if not loop.last }}

@@ -1,9 +1,10 @@
--- One row per rule with enough support and confidence. All rules with enough support count as tests, because keeping
--- only the confident ones first would be choosing them by their outcome.
+-- One row per rule with enough support and confidence. Every candidate counts as a test, because support and
+-- confidence both choose rules by their outcome.
 {{ config(materialized="table") }}
 with tables as (
     select
         counts.*,
+        family.candidates,
         counts.confidence <= general.general_confidence as redundant,
         counts.antecedent_count - counts.count as b,
         counts.consequent_count - counts.count as c,
@@ -13,6 +14,24 @@ with tables as (
     from {{ ref("rule_counts") }} as counts
     inner join {{ ref("general_rules") }} as general
         on counts.antecedent_key = general.antecedent_key and counts.consequent_number = general.consequent_number
+    inner join {{ ref("candidate_rules") }} as family on counts.slice = family.slice
+),
+
+-- Yates's correction moves the count half a basket towards independence. Without it, two rare items that meet twice
+-- by chance pass for a rule.
+corrected as (
+    select
+        *,
+        count - greatest(-0.5e0, least(0.5e0, count - antecedent_count * base_rate)) as corrected_count
+    from tables
+),
+
+corrected_rates as (
+    select
+        *,
+        {{ ratio("corrected_count", "antecedent_count") }} as rate_with,
+        {{ ratio("consequent_count - corrected_count", "baskets - antecedent_count") }} as rate_without
+    from corrected
 ),
 
 deviates as (
@@ -26,10 +45,10 @@ deviates as (
             - {{ ratio(1, "baskets") }}
         )) as log_margin,
         sqrt(abs(
-            {{ deviance("confidence", "base_rate", "antecedent_count") }}
-            + {{ deviance(ratio("c", "c + d"), "base_rate", "(baskets - antecedent_count)") }}
+            {{ deviance("rate_with", "base_rate", "antecedent_count") }}
+            + {{ deviance("rate_without", "base_rate", "(baskets - antecedent_count)") }}
         )) as root_g
-    from tables
+    from corrected_rates
 ),
 
 tails as (
@@ -47,7 +66,7 @@ p_values as (
 ),
 
 q_values as (
-    {{ q_value_step("p_values", "slice") }}
+    {{ q_value_step("p_values", "slice", tests="candidates") }}
 )
 
 select

@@ -1,0 +1,19 @@
+-- One row per slice: how many rules could have had enough support. A candidate is a frequent itemset that is short
+-- enough to be an antecedent, and a frequent item that may follow it.
+{{ config(materialized="table") }}
+{% set is_antecedent = "length < " ~ longest ~ " and not is_consequent" %}
+with sides as (
+    select
+        slice,
+        count(case when {{ is_antecedent }} then 1 end) as antecedents,
+        -- In a basket any item may be the consequent, except those of the antecedent itself.
+        {{ 0 if roles.consequent else total_where("length", is_antecedent) }} as repeats,
+        count(case when length = 1 {{ "and is_consequent" if roles.consequent }} then 1 end) as consequents
+    from {{ ref("itemsets") }}
+    group by slice
+)
+
+select
+    slice,
+    cast(antecedents as double) * consequents - repeats as candidates
+from sides
