@@ -1,27 +1,86 @@
 """A seeded part of the calibration. `python -m benchmarks.calibration` runs all of it."""
 
+from dataclasses import replace
+
 import pytest
 
-from benchmarks import calibration
+import blocklift_sql as bl
+from benchmarks.calibration.__main__ import main
+from benchmarks.calibration.baskets import SHOPS
+from benchmarks.calibration.batches import audit_in_batches
+from benchmarks.calibration.intervals import Coverage
+from benchmarks.calibration.traits import Prefers
+from benchmarks.calibration.worlds import WORLDS
 
-AUDITS = 60
+AUDITS = 40
+BY_NAME = {world.name: world for world in [*WORLDS, *SHOPS]}
+
+
+def misses(world, audits=AUDITS):
+    return [str(figure) for figure in world.figures(audits, threads=1) if not figure.holds]
 
 
 @pytest.mark.parametrize(
-    "world", ["No bias, 5 voters a block", "One block selects more of everything", "Only the strata differ"]
+    "name",
+    [
+        "Feed: 5 voters a block, no bias",
+        "Items: one pet item with several tags",
+        "Rates: a mild block, an unpopular attribute",
+        "Strata: only they differ",
+        "Targets: 12 fair juries",
+        "Trial: one effect, segments 80:20",
+    ],
 )
-def test_unbiased_worlds_fool_lift_but_not_the_verdict(world):
-    [figure] = calibration.false_findings(world, AUDITS)
+def test_nothing_is_found_where_nothing_was_planted(name):
+    assert misses(BY_NAME[name]) == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Peers: a giant block favours",
+        "Echoes: other labels overlap the favourite",
+        "Rates: 76% where others give 95%",
+    ],
+)
+def test_a_real_bias_is_found_and_nothing_else_is_blamed(name):
+    assert misses(BY_NAME[name]) == []
+
+
+def test_the_pooled_test_finds_juries_that_favour_their_own():
+    assert misses(BY_NAME["Targets: 12 juries favour their own"], 200) == []
+
+
+def test_twenty_slices_fool_lift_but_not_the_verdict():
+    [figure] = BY_NAME["Feed: 20 slices, no bias"].figures(20, threads=1)
     assert figure.holds
     assert figure.lift_alone > 0.8
 
 
-def test_a_real_bias_is_found_and_no_one_else_is_blamed():
-    found, blamed = calibration.power("6 times the odds, shown more popular items", AUDITS)
-    assert found.holds
-    assert blamed.holds
-
-
 def test_intervals_cover_with_few_uneven_voters():
-    [figure] = calibration.coverage(5, 1.2, AUDITS)
-    assert figure.holds
+    assert misses(Coverage(5, 1.2)) == []
+
+
+def test_independent_items_give_no_rule():
+    assert misses(BY_NAME["Rules: 200 baskets, 60 rare items"], 200) == []
+
+
+def test_a_bias_in_a_world_said_to_have_none_misses_its_bound():
+    world = BY_NAME["Feed: no bias"]
+    [figure, _] = replace(world, population=world.population.but(Prefers({5: 2}))).figures(10, threads=1)
+    assert not figure.holds
+
+
+def test_audits_in_a_batch_are_judged_as_they_would_be_alone():
+    audits = list(BY_NAME["Feed: 3 times the odds"].audits(3))
+    [poll] = audits[-1]
+    alone = bl.audit(poll.votes, voters=poll.voters, items=poll.items).attribute_lift.df()
+    [batched] = [result.attribute_lift.filter("slice = '2'").df() for result in audit_in_batches(audits, {})]
+    assert list(batched.q_value) == pytest.approx(list(alone.q_value))
+    assert alone.q_value.min() < 0.05
+
+
+def test_the_command_runs_the_worlds_that_are_named(capsys):
+    assert main(["earth and moon", "--audits", "1"]) == 0
+    [_, _, row] = capsys.readouterr().out.splitlines()
+    assert row.startswith("| Demo: Earth and Moon | all three biased blocks found | 100.0% |")

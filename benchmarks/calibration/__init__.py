@@ -1,0 +1,1 @@
+"""How often a verdict is wrong, on simulated data whose truth is known."""

@@ -1,0 +1,35 @@
+"""python -m benchmarks.calibration [NAME] [--audits N]: prints each figure, and fails if one misses its bound."""
+
+import argparse
+import sys
+
+from benchmarks.calibration.baskets import SHOPS
+from benchmarks.calibration.demo import EarthAndMoon
+from benchmarks.calibration.figure import HEADER
+from benchmarks.calibration.intervals import COVERAGES
+from benchmarks.calibration.worlds import WORLDS
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.calibration", description="How often is it wrong?")
+    parser.add_argument("name", nargs="?", default="", help="run only the worlds whose name holds this text")
+    parser.add_argument("--audits", type=int, default=200, help="how many of each world (default: 200)")
+    parser.add_argument("--threads", type=int, help="most threads for DuckDB")
+    options = parser.parse_args(arguments)
+    every_world = [*WORLDS, *COVERAGES, EarthAndMoon(), *SHOPS]
+    worlds = [world for world in every_world if options.name.lower() in world.name.lower()]
+    if not worlds:
+        parser.error(f"no world's name holds {options.name!r}")
+    if options.audits < 1:
+        parser.error("--audits must be at least 1")
+    print(HEADER)
+    all_hold = True
+    for world in worlds:
+        for figure in world.figures(options.audits, options.threads):
+            print(figure, flush=True)
+            all_hold &= figure.holds
+    return 0 if all_hold else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,52 @@
+"""One measured share, and the bound that it must keep."""
+
+import math
+from dataclasses import dataclass
+
+HEADER = "| World | Measure | Measured | Lift alone | Must be |\n|---|---|---|---|---|"
+
+
+@dataclass(frozen=True)
+class Bound:
+    share: float
+    is_floor: bool = False
+    allows_sampling_error: bool = False
+    is_weak_spot: bool = False
+
+    def limit(self, runs: int) -> float:
+        margin = 2 * math.sqrt(self.share * (1 - self.share) / runs) if self.allows_sampling_error else 0
+        return self.share - margin if self.is_floor else self.share + margin
+
+
+def at_least(share: float) -> Bound:
+    return Bound(share, is_floor=True)
+
+
+def weak_spot(share: float) -> Bound:
+    """A known rate of false alarms above 5%, which must get no worse."""
+    return Bound(share, allows_sampling_error=True, is_weak_spot=True)
+
+
+NOMINAL = Bound(0.05, allows_sampling_error=True)
+STRICT = Bound(0.05)
+
+
+@dataclass(frozen=True)
+class Figure:
+    world: str
+    measure: str
+    share: float
+    bound: Bound
+    runs: int
+    lift_alone: float | None = None
+
+    @property
+    def holds(self) -> bool:
+        limit = self.bound.limit(self.runs)
+        return self.share >= limit if self.bound.is_floor else self.share <= limit
+
+    def __str__(self) -> str:
+        bound = f"at {'least' if self.bound.is_floor else 'most'} {self.bound.limit(self.runs):.1%}"
+        notes = ", a weak spot" * self.bound.is_weak_spot + " MISSED" * (not self.holds)
+        alone = "" if self.lift_alone is None else f"{self.lift_alone:.1%}"
+        return f"| {self.world} | {self.measure} | {self.share:.1%} | {alone} | {bound}{notes} |"

@@ -1,0 +1,60 @@
+"""Ways of voting: which items a voter is shown, and how liking them becomes selecting them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+Exposures = tuple[np.ndarray, np.ndarray]
+"""The voter and the item of each, in order of voter."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """Everyone is shown every item once, and says yes or no to each."""
+
+    def show(self, random: np.random.Generator, blocks: np.ndarray, appeal: np.ndarray) -> Exposures:
+        return np.arange(len(blocks)).repeat(len(appeal)), np.tile(np.arange(len(appeal)), len(blocks))
+
+    def choose(self, random: np.random.Generator, log_odds: np.ndarray) -> np.ndarray:
+        return random.random(len(log_odds)) < expit(log_odds)
+
+
+@dataclass(frozen=True)
+class Feed(Format):
+    """Items are drawn at random, and may repeat."""
+
+    length: int = 120
+    unevenness: float = 0
+    """The deviation of the logarithm of a feed's length."""
+    first_voter_times: int = 1
+    first_block_tilt: float = 0
+    """How strongly the first block's feeds lean towards appealing items."""
+
+    def show(self, random: np.random.Generator, blocks: np.ndarray, appeal: np.ndarray) -> Exposures:
+        lengths = np.ceil(self.length * np.exp(self.unevenness * random.standard_normal(len(blocks)))).astype(int)
+        lengths[0] *= self.first_voter_times
+        items = random.integers(len(appeal), size=lengths.sum())
+        if self.first_block_tilt:
+            tilted = lengths[blocks == 0].sum()
+            items[:tilted] = random.choice(len(appeal), tilted, p=softmax(self.first_block_tilt * appeal))
+        return np.arange(len(blocks)).repeat(lengths), items
+
+
+@dataclass(frozen=True)
+class Ballots(Format):
+    """A voter picks a fixed number from each ballot, so one item's gain is another's loss."""
+
+    each: int = 5
+    size: int = 40
+    picks: int = 5
+
+    def show(self, random: np.random.Generator, blocks: np.ndarray, appeal: np.ndarray) -> Exposures:
+        decks = np.tile(np.arange(len(appeal)), (len(blocks) * self.each, 1))
+        dealt = random.permuted(decks, axis=1)[:, : self.size]
+        return np.arange(len(blocks)).repeat(self.each * self.size), dealt.ravel()
+
+    def choose(self, random: np.random.Generator, log_odds: np.ndarray) -> np.ndarray:
+        liking = random.gumbel(log_odds).reshape(-1, self.size)
+        places = (-liking).argsort(axis=1).argsort(axis=1)
+        return (places < self.picks).ravel()

@@ -1,0 +1,95 @@
+"""What is counted in a world's audits, as conditions on the rows of result tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from benchmarks.calibration.figure import NOMINAL, Bound, at_least
+from benchmarks.calibration.traits import SUSPECT
+from blocklift_sql.analyses.audit.result import AuditResult
+
+IS_FINDING = "in ('detected', 'partially_detected')"
+_ON_A_LABEL = "kind in ('attribute', 'cluster')"
+_ON_THE_SUSPECT = f"block = '{SUSPECT}'"
+
+
+@dataclass(frozen=True)
+class Event:
+    """An audit has at least `times` rows of `table` that meet `condition`."""
+
+    table: str
+    condition: str
+    times: int = 1
+
+    def count(self, result: AuditResult, slices_each: int) -> int:
+        rows = result.table(self.table).filter(self.condition).select(f"slice::integer // {slices_each} as audit")
+        return len(rows.aggregate("count(*) as times", "audit").filter(f"times >= {self.times}"))
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    event: Event
+    bound: Bound
+    by_lift_alone: Event | None = None
+
+
+def false_finding(bound: Bound = NOMINAL) -> Measure:
+    by_lift = Event("attribute_lift", f"lift_tier {IS_FINDING}")
+    return Measure("false finding", Event("findings", _ON_A_LABEL), bound, by_lift)
+
+
+def false_overall(bound: Bound = NOMINAL) -> Measure:
+    return Measure("false over all items", Event("findings", "kind = 'block'"), bound)
+
+
+def false_pooled() -> Measure:
+    return Measure("false pooled test", Event("target_lift", "q_value <= 0.05"), NOMINAL)
+
+
+def pooled_found(power: float) -> Measure:
+    significant = Event("target_lift", "q_value <= 0.05 and direction = 'favours'")
+    return Measure("found by the pooled test", significant, at_least(power))
+
+
+def off_target() -> Measure:
+    """For worlds in which every block favours its own."""
+    return Measure("false finding", Event("findings", f"{_ON_A_LABEL} and not (label = block and effect > 1)"), NOMINAL)
+
+
+def overall_found(direction: str, power: float) -> list[Measure]:
+    planted = f"kind = 'block' and {_ON_THE_SUSPECT} and direction = '{direction}'"
+    return [
+        Measure("found", Event("findings", planted), at_least(power)),
+        Measure("innocent block flagged", Event("findings", f"not {_ON_THE_SUSPECT}"), NOMINAL),
+        Measure("extra finding", Event("findings", f"{_ON_A_LABEL} and {_ON_THE_SUSPECT}"), NOMINAL),
+    ]
+
+
+def found(preferences: Mapping[int, float], power: float) -> Measure:
+    """Every one of the suspect's preferences is a finding, in the right direction."""
+    planted = f"{_ON_THE_SUSPECT} and {_is_one_of(preferences)}"
+    return Measure("found", Event("findings", planted, times=len(preferences)), at_least(power))
+
+
+def wrongly_cleared(attribute: int) -> Measure:
+    cleared = f"{_ON_THE_SUSPECT} and attribute = '{attribute}' and verdict = 'not_detected'"
+    return Measure("wrongly cleared", Event("attribute_lift", cleared), NOMINAL)
+
+
+def side_effects(preferences: Mapping[int, float], has_mirror: bool = False) -> list[Measure]:
+    """With `has_mirror` there are two blocks, so the other one truly has the opposite preferences."""
+    mirror = _is_one_of({attribute: -by for attribute, by in preferences.items()}) if has_mirror else "false"
+    innocent = f"{_ON_A_LABEL} and not {_ON_THE_SUSPECT} and not {mirror}"
+    extra = f"{_ON_A_LABEL} and {_ON_THE_SUSPECT} and not {_is_one_of(preferences)}"
+    return [
+        Measure("innocent block flagged", Event("findings", innocent), NOMINAL),
+        Measure("extra finding", Event("findings", extra), NOMINAL),
+    ]
+
+
+def _is_one_of(preferences: Mapping[int, float]) -> str:
+    cells = [
+        f"(label = '{attribute}' and direction = '{'favours' if by > 0 else 'avoids'}')"
+        for attribute, by in preferences.items()
+    ]
+    return f"(kind = 'attribute' and ({' or '.join(cells)}))"
