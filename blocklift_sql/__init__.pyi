@@ -24,6 +24,7 @@ def audit(
     voter: str | None = None,
     item: str | None = None,
     selected: str | None = None,
+    amount: str | None = None,
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
@@ -31,6 +32,7 @@ def audit(
     items_key: str | None = None,
     list_separator: str | None = None,
     independent_rows: bool = False,
+    paired: bool = False,
     latest: str | None = None,
     count: str | None = None,
     exposed: str | None = None,
@@ -38,11 +40,15 @@ def audit(
     eligible_by: str | None = None,
     slice_by: str | None = None,
     strata: str | None = None,
-    reference: str | int | None = None,
+    reference: str | int | list[str] | dict[str, str | int] | None = None,
+    own_group: bool = False,
     alpha: float = 0.05,
     top: int = 10,
     placebo: int = 0,
+    voter_noun: str | None = None,
+    outcome: str | None = None,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -64,6 +70,7 @@ def audit(
         voter: Who voted. Default: voter_id.
         item: What was shown. Default: item_id.
         selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        amount: In place of selected: a number from 0 up, such as spend or a rating.
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
@@ -71,6 +78,7 @@ def audit(
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
         independent_rows: There is no voter column: each exposure is its own voter.
+        paired: A voter may be in several blocks, and is compared with itself.
         latest: Per voter and item, keep the row where this is greatest.
         count: Each row stands for this many identical rows.
         exposed: Rows are totals: this counts exposures, selected counts choices.
@@ -78,11 +86,15 @@ def audit(
         eligible_by: Voters saw only items that share their value of this.
         slice_by: Run separately for each value of this column.
         strata: Compare like with like inside each value, then pool.
-        reference: Compare each block with this one, not with everyone else.
+        reference: Compare each block with this one, not with everyone else. For one block column: COLUMN=BLOCK.
+        own_group: Each block's target is the attribute of the same name.
         alpha: False-discovery rate allowed among findings.
         top: How many top ranks the impact table watches.
         placebo: Also audit N shuffles, to show what chance gives.
+        voter_noun: What to call a voter, such as customer.
+        outcome: What to call the outcome, such as converted or spend.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.
@@ -104,6 +116,8 @@ def curve(
     score: str | None = None,
     label: str | None = None,
     positive: str | bool | int | float | None = None,
+    treatment: str | None = None,
+    outcome: str | None = None,
     bins: int = 10,
     threshold: float = 0.5,
     cost: float | None = None,
@@ -111,6 +125,7 @@ def curve(
     count: str | None = None,
     slice_by: str | None = None,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -129,6 +144,8 @@ def curve(
         score: The model's score; higher is likelier positive. Default: score.
         label: What happened. Default: label.
         positive: The positive label, unless labels are 1/0 or yes/no.
+        treatment: True for treated cases, false for controls: measures uplift.
+        outcome: What to call a positive. Default: the label's name.
         bins: How many quantiles.
         threshold: Scores from here up predict positive.
         cost: What it costs to target one row.
@@ -136,6 +153,7 @@ def curve(
         count: Each row stands for this many identical rows.
         slice_by: Run separately for each value of this column.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.
@@ -155,6 +173,7 @@ def demo(
     voter: str | None = None,
     item: str | None = None,
     selected: str | None = None,
+    amount: str | None = None,
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
@@ -162,6 +181,7 @@ def demo(
     items_key: str | None = None,
     list_separator: str | None = None,
     independent_rows: bool = False,
+    paired: bool = False,
     latest: str | None = None,
     count: str | None = None,
     exposed: str | None = None,
@@ -169,11 +189,15 @@ def demo(
     eligible_by: str | None = None,
     slice_by: str | None = None,
     strata: str | None = None,
-    reference: str | int | None = None,
+    reference: str | int | list[str] | dict[str, str | int] | None = None,
+    own_group: bool = False,
     alpha: float = 0.05,
     top: int = 10,
     placebo: int = 0,
+    voter_noun: str | None = None,
+    outcome: str | None = None,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -192,6 +216,7 @@ def demo(
         voter: Who voted. Default: voter_id.
         item: What was shown. Default: item_id.
         selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        amount: In place of selected: a number from 0 up, such as spend or a rating.
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
@@ -199,6 +224,7 @@ def demo(
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
         independent_rows: There is no voter column: each exposure is its own voter.
+        paired: A voter may be in several blocks, and is compared with itself.
         latest: Per voter and item, keep the row where this is greatest.
         count: Each row stands for this many identical rows.
         exposed: Rows are totals: this counts exposures, selected counts choices.
@@ -206,11 +232,15 @@ def demo(
         eligible_by: Voters saw only items that share their value of this.
         slice_by: Run separately for each value of this column.
         strata: Compare like with like inside each value, then pool.
-        reference: Compare each block with this one, not with everyone else.
+        reference: Compare each block with this one, not with everyone else. For one block column: COLUMN=BLOCK.
+        own_group: Each block's target is the attribute of the same name.
         alpha: False-discovery rate allowed among findings.
         top: How many top ranks the impact table watches.
         placebo: Also audit N shuffles, to show what chance gives.
+        voter_noun: What to call a voter, such as customer.
+        outcome: What to call the outcome, such as converted or spend.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.
@@ -234,6 +264,7 @@ def rules(
     min_confidence: float = 0.0,
     max_length: int = 3,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -260,6 +291,7 @@ def rules(
         min_confidence: Least confidence of a rule.
         max_length: Most items in a rule, with its consequent; 0 for any.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.
@@ -293,6 +325,7 @@ def sql(
     voter: str | None = None,
     item: str | None = None,
     selected: str | None = None,
+    amount: str | None = None,
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
@@ -300,6 +333,7 @@ def sql(
     items_key: str | None = None,
     list_separator: str | None = None,
     independent_rows: bool = False,
+    paired: bool = False,
     latest: str | None = None,
     count: str | None = None,
     exposed: str | None = None,
@@ -307,10 +341,13 @@ def sql(
     eligible_by: str | None = None,
     slice_by: str | None = None,
     strata: str | None = None,
-    reference: str | int | None = None,
+    reference: str | int | list[str] | dict[str, str | int] | None = None,
+    own_group: bool = False,
     alpha: float = 0.05,
     top: int = 10,
     placebo: int = 0,
+    voter_noun: str | None = None,
+    outcome: str | None = None,
     baskets: Any = None,
     basket: str | None = None,
     antecedent: str | list[str] | None = None,
@@ -322,11 +359,13 @@ def sql(
     score: str | None = None,
     label: str | None = None,
     positive: str | bool | int | float | None = None,
+    treatment: str | None = None,
     bins: int = 10,
     threshold: float = 0.5,
     cost: float | None = None,
     value: float | None = None,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -348,6 +387,7 @@ def sql(
         voter: Who voted. Default: voter_id.
         item: What was shown. Default: item_id.
         selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        amount: In place of selected: a number from 0 up, such as spend or a rating.
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
@@ -355,6 +395,7 @@ def sql(
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
         independent_rows: There is no voter column: each exposure is its own voter.
+        paired: A voter may be in several blocks, and is compared with itself.
         latest: Per voter and item, keep the row where this is greatest.
         count: Each row stands for this many identical rows.
         exposed: Rows are totals: this counts exposures, selected counts choices.
@@ -362,10 +403,13 @@ def sql(
         eligible_by: Voters saw only items that share their value of this.
         slice_by: Run separately for each value of this column.
         strata: Compare like with like inside each value, then pool.
-        reference: Compare each block with this one, not with everyone else.
+        reference: Compare each block with this one, not with everyone else. For one block column: COLUMN=BLOCK.
+        own_group: Each block's target is the attribute of the same name.
         alpha: False-discovery rate allowed among findings.
         top: How many top ranks the impact table watches.
         placebo: Also audit N shuffles, to show what chance gives.
+        voter_noun: What to call a voter, such as customer.
+        outcome: What to call the outcome, such as converted or spend.
         baskets: One row per basket and item, or one row per basket.
         basket: Which basket. Default: basket_id, or a basket a row if item is a list.
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
@@ -377,11 +421,13 @@ def sql(
         score: The model's score; higher is likelier positive. Default: score.
         label: What happened. Default: label.
         positive: The positive label, unless labels are 1/0 or yes/no.
+        treatment: True for treated cases, false for controls: measures uplift.
         bins: How many quantiles.
         threshold: Scores from here up predict positive.
         cost: What it costs to target one row.
         value: What one positive is worth.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.
@@ -405,6 +451,7 @@ def views(
     voter: str | None = None,
     item: str | None = None,
     selected: str | None = None,
+    amount: str | None = None,
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
@@ -412,6 +459,7 @@ def views(
     items_key: str | None = None,
     list_separator: str | None = None,
     independent_rows: bool = False,
+    paired: bool = False,
     latest: str | None = None,
     count: str | None = None,
     exposed: str | None = None,
@@ -419,10 +467,13 @@ def views(
     eligible_by: str | None = None,
     slice_by: str | None = None,
     strata: str | None = None,
-    reference: str | int | None = None,
+    reference: str | int | list[str] | dict[str, str | int] | None = None,
+    own_group: bool = False,
     alpha: float = 0.05,
     top: int = 10,
     placebo: int = 0,
+    voter_noun: str | None = None,
+    outcome: str | None = None,
     baskets: Any = None,
     basket: str | None = None,
     antecedent: str | list[str] | None = None,
@@ -434,11 +485,13 @@ def views(
     score: str | None = None,
     label: str | None = None,
     positive: str | bool | int | float | None = None,
+    treatment: str | None = None,
     bins: int = 10,
     threshold: float = 0.5,
     cost: float | None = None,
     value: float | None = None,
     where: str | None = None,
+    title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
     delimiter: str | None = None,
@@ -460,6 +513,7 @@ def views(
         voter: Who voted. Default: voter_id.
         item: What was shown. Default: item_id.
         selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        amount: In place of selected: a number from 0 up, such as spend or a rating.
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
@@ -467,6 +521,7 @@ def views(
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
         independent_rows: There is no voter column: each exposure is its own voter.
+        paired: A voter may be in several blocks, and is compared with itself.
         latest: Per voter and item, keep the row where this is greatest.
         count: Each row stands for this many identical rows.
         exposed: Rows are totals: this counts exposures, selected counts choices.
@@ -474,10 +529,13 @@ def views(
         eligible_by: Voters saw only items that share their value of this.
         slice_by: Run separately for each value of this column.
         strata: Compare like with like inside each value, then pool.
-        reference: Compare each block with this one, not with everyone else.
+        reference: Compare each block with this one, not with everyone else. For one block column: COLUMN=BLOCK.
+        own_group: Each block's target is the attribute of the same name.
         alpha: False-discovery rate allowed among findings.
         top: How many top ranks the impact table watches.
         placebo: Also audit N shuffles, to show what chance gives.
+        voter_noun: What to call a voter, such as customer.
+        outcome: What to call the outcome, such as converted or spend.
         baskets: One row per basket and item, or one row per basket.
         basket: Which basket. Default: basket_id, or a basket a row if item is a list.
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
@@ -489,11 +547,13 @@ def views(
         score: The model's score; higher is likelier positive. Default: score.
         label: What happened. Default: label.
         positive: The positive label, unless labels are 1/0 or yes/no.
+        treatment: True for treated cases, false for controls: measures uplift.
         bins: How many quantiles.
         threshold: Scores from here up predict positive.
         cost: What it costs to target one row.
         value: What one positive is worth.
         where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
         delimiter: CSV separator, if not found from the header.

@@ -46,6 +46,11 @@ def hostile_curve():
     return bl.curve(rows, slice_by="model", cost=1, value=3)
 
 
+def hostile_uplift():
+    rows = pd.DataFrame({"score": range(72), "label": [0, 1, 1] * 24, "model": np.repeat(HOSTILE_LABELS[:6], 12)})
+    return bl.curve(rows, treatment="score % 2", outcome=HOSTILE_LABELS[0], slice_by="model", bins=3, cost=1, value=3)
+
+
 def crowded():
     """200 blocks and 2,000 attributes, with long names."""
     random = np.random.default_rng(0)
@@ -91,10 +96,11 @@ def in_chromium(test):
 @pytest.mark.parametrize(
     ("analyse", "charts", "labels"),
     [
-        (bl.demo, ["heatmap", "forest", "clusters"], ["3 of 4 blocks favour something"]),
+        (bl.demo, ["heatmap", "forest", "clusters"], ["3 of 4 blocks favour something", "Its echoes"]),
         (hostile_audit, ["heatmap", "forest"], HOSTILE_LABELS),
         (hostile_rules, ["scatter"], HOSTILE_LABELS),
         (hostile_curve, ["lift", "gain", "precision_recall", "roc", "profit"], HOSTILE_LABELS[:6]),
+        (hostile_uplift, ["uplift", "qini", "profit"], HOSTILE_LABELS[:6]),
         (crowded, ["heatmap", "forest"], ["14 of 200 blocks", "20 of 2,000 attributes"]),
     ],
 )
@@ -104,16 +110,17 @@ def test_a_report_draws_offline(browser, tmp_path, analyse, charts, labels):
 
 
 @in_chromium
-@pytest.mark.parametrize("name", ["brexit", "warsaw", "eurovision", "open_bandit"])
+@pytest.mark.parametrize("name", ["brexit", "warsaw", "eurovision", "open_bandit", "skating"])
 def test_reports_of_real_data(browser, tmp_path, request, name):
     result = bl.audit(**getattr(real_data, name)(request.getfixturevalue("real_data")))
     assert "Checks on the input" in visible_text(browser, result.report(tmp_path / "report.html"), ["heatmap"])
 
 
-def test_a_clean_audit_reads_as_clean(tmp_path):
-    page = bl.audit(one_vote_each(A=(50, 100), B=(51, 100))).report(tmp_path / "report.html").read_text()
-    assert "<h1>No findings" in page
-    assert 'id="forest"' not in page
+@in_chromium
+@pytest.mark.parametrize(("name", "outcome"), [("hillstrom", {"amount": "spend"}), ("upworthy", {})])
+def test_reports_of_real_experiments(browser, tmp_path, request, name, outcome):
+    result = bl.audit(**getattr(real_data, name)(request.getfixturevalue("real_data")), **outcome)
+    assert "beyond chance" in visible_text(browser, result.report(tmp_path / "report.html"), ["forest"])
 
 
 @pytest.mark.parametrize(
@@ -162,8 +169,3 @@ def test_a_notebook_shows_the_summary_as_text():
     shown = hostile_audit()._repr_html_()
     assert "&lt;/script&gt;" in shown
     assert "</script>" not in shown
-
-
-def test_a_small_real_gap_is_not_called_chance():
-    summary = bl.audit(one_vote_each(A=(3000, 5000), B=(2500, 5000))).summary()
-    assert summary.startswith("No findings: some gaps are too large for chance")

@@ -24,7 +24,7 @@ for _folder in SQL_ROOT.glob("*/macros"):
     globals().update({name: _finished(item) if isinstance(item, Macro) else item for name, item in _visible})
 
 _runs = [
-    ("curve", "fixtures/cookbook/scored.csv", {"score": "propensity", "label": "bought", "cost": 1, "value": 2}),
+    ("curve", "fixtures/cookbook/mailing.csv", {"label": "order", "treatment": "arm <> 'none'", "cost": 1, "value": 2}),
     ("rules", "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product"}),
     ("audit", "fixtures/tiny", {"placebo": 1}),
 ]
@@ -61,3 +61,4 @@ def ref(name):
 
 def config(materialized):
     return ""
+globals().update(references=[(None, "south")], lookups={name: [roles.voter] for name in ("voters", "items")})  # noqa: F821

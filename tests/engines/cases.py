@@ -89,7 +89,26 @@ def brexit(data):
     return tables, settings | {"latest": "timestamp"}
 
 
-AUDITS = [tiny, edge_cases, hostile_labels, strata_and_placebo, text_log, ballots, frequencies]
+def amounts():
+    votes = pd.concat(map(worlds.world, (2, 3)), ignore_index=True)
+    votes["spend"] = votes.selected * (votes.item_id + 0.25)
+    voters = votes[["voter_id", "block"]].drop_duplicates().assign(age=lambda rows: np.arange(len(rows)) % 9)
+    tables = {"votes": votes.drop(columns="block"), "voters": voters, "items": worlds.ITEMS}
+    settings = {"amount": "spend", "where": "age <> round and coalesce(cluster, '') <> 'far'"}
+    return tables, settings | {"block": ["block", "age > 4"], "reference": {"block": "north"}}
+
+
+def pairs():
+    random = np.random.default_rng(0)
+    votes = pd.DataFrame(random.integers(0, [30, 2, 4, 2], (900, 4)), columns=["voter_id", "block", "item_id", "day"])
+    votes["attribute"] = votes.item_id.astype(str)
+    votes["selected"] = random.random(900) < np.where(
+        (votes.block == 1) & (votes.item_id == 1), 0.9, votes.voter_id / 90
+    )
+    return {"votes": votes}, {"paired": True, "strata": "day", "own_group": True, "placebo": 1}
+
+
+AUDITS = [tiny, amounts, pairs, edge_cases, hostile_labels, strata_and_placebo, text_log, ballots, frequencies]
 
 
 def long_baskets():
@@ -123,9 +142,18 @@ def text_scores():
     return {"scores": scores}, {"score": "propensity", "label": "bought", "positive": "No"}
 
 
+def treated_scores():
+    """One slice has no controls, and another has none in its top quantile."""
+    rows = tied_scores()[0]["scores"].query("model == 'a'").assign(arm=np.resize(["mail", "none", "call", None], 200))
+    lopsided = rows.assign(model="lopsided", arm=rows.arm.where(rows.score < 0.7, "mail"))
+    rows = pd.concat([rows, lopsided, rows.assign(model="one arm", arm="mail")], ignore_index=True)
+    settings = {"bins": 7, "count": "n", "slice_by": "model", "cost": 1, "value": 25, "where": "n > 1000"}
+    return {"scores": rows}, settings | {"treatment": "arm <> 'none'"}
+
+
 OTHERS = [
     *(("rules", case) for case in (long_baskets, listed_baskets, categories)),
-    *(("curve", case) for case in (tied_scores, text_scores)),
+    *(("curve", case) for case in (tied_scores, text_scores, treated_scores)),
 ]
 
 

@@ -7,6 +7,7 @@ import pytest
 import blocklift_sql as bl
 from blocklift_sql.output.rows import records
 from tests.engines import cases
+from tests.engines.conftest import REMOTE
 from tests.engines.servers import postgres_program
 from tests.engines.warehouses import Spark
 
@@ -48,6 +49,14 @@ def test_rules_and_curves_as_views_in_one_schema(warehouse, materialize):
         expected.append(getattr(bl, of)(**tables, **settings))
     for result in expected:
         assert_views_agree(warehouse, schema, result)
+
+
+@pytest.mark.parametrize("materialize", [False, True])
+def test_uplift_as_views(warehouse, materialize):
+    (tables, settings), schema = cases.treated_scores(), f"uplift_{int(materialize)}"
+    options = {"database": warehouse.database, "schema": schema, "materialize": materialize}
+    bl.views(**warehouse.put(tables), **settings, **options, of="curve")
+    assert_views_agree(warehouse, schema, bl.curve(**tables, **settings))
 
 
 @pytest.mark.parametrize(("of", "case"), cases.OTHERS)
@@ -103,16 +112,16 @@ def test_materialized_views(warehouse):
     assert_views_agree(warehouse, names["votes"], bl.audit(**tables, **settings))
 
 
+@pytest.mark.parametrize("warehouse", ["duck", REMOTE[0]], indirect=True)
 def test_live_views_agree_and_scan_the_votes_at_most_twice(warehouse):
     """Once for the totals, and once for the voter sums."""
     tables, _ = cases.tiny()
     names, expected = warehouse.put(tables), bl.audit(**tables)
     bl.views(**names, database=warehouse.database, schema=names["votes"])
-    # The other views are cut from the same step as attribute_lift, and Spark is slow to plan each.
-    for name in ("attribute_lift", "detection", "checks"):
-        rows, scans = warehouse.query_and_scans(f"select * from {names['votes']}.{name}", names["votes"])
-        cases.assert_rows_agree(rows, expected.table(name))
-        assert scans in (1, 2)
+    for name in expected.tables:
+        query = f"select * from {names['votes']}.{name}"
+        cases.assert_rows_agree(warehouse.query(query), expected.table(name))
+        assert warehouse.scans(query, names["votes"]) in (1, 2)
 
 
 def test_bad_input_is_the_same_error(warehouse):

@@ -9,6 +9,7 @@ ANALYSIS = Analysis(
     examples=[
         "scored.csv --score propensity --label bought",
         "scored.csv --label outcome --positive won --cost 2 --value 30",
+        "mailing.csv --label order --treatment \"arm <> 'none'\" --cost 1 --value 20",
     ],
     settings=settings.CurveSettings,
     plan=plan.plan_curve,

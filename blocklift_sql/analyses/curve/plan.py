@@ -10,14 +10,14 @@ from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.roles import Placement, refuse_lists, single_roles
 from blocklift_sql.output.rows import Row
 
-_CAUSES_FIRST = ["unreadable_count", "unreadable_score", "unreadable_label"]
+_CAUSES_FIRST = ["unreadable_count", "unreadable_score", "unreadable_label", "unreadable_treatment"]
 
 
 def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Plan:
     if (settings.cost is None) != (settings.value is None):
         raise InputError("Profit needs both cost and value. Set both, or neither.")
     binding = engine.binding("scores")
-    names = ("score", "label", "count", "slice_by", "where")
+    names = ("score", "label", "treatment", "count", "slice_by", "where")
     for name in names:
         binding.want(name, getattr(settings, name), name if name in ("score", "label") else None)
     found = binding.bind(place)
@@ -25,6 +25,7 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
     refuse_lists(vars(roles).values(), "Give each case a row of its own.")
     if roles.score.type == "temporal":
         raise InputError(f"Column {roles.score.name!r} holds dates, and score must be a number. Wrap it in epoch().")
+    uplift = ["slice_uplift"] if roles.treatment else []
     keys = SLICE_ORDER if roles.slice_by else ""
     return Plan(
         name="curve",
@@ -37,7 +38,7 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
             "metrics": f"{keys}tp",
             "checks": CHECKS_ORDER,
         },
-        stored=["thresholds", "slice_totals", "quantile_totals", "confusion", "score_checks"],
+        stored=["thresholds", "slice_totals", "quantile_totals", "confusion", *uplift, "score_checks"],
     )
 
 
@@ -47,4 +48,6 @@ def count_scores(engine: Engine, plan: Plan) -> Plan:
 
 
 def _details(engine: Engine, plan: Plan, error: Row) -> str:
+    if error["name"] in ("no_treated", "no_controls"):
+        return ""
     return faults.held(faults.examples(engine, plan, "score_examples", error))

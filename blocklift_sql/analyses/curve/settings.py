@@ -16,6 +16,8 @@ class CurveSettings(Settings, kw_only=True, frozen=True):
     positive: Annotated[
         str | bool | int | float | None, about("The positive label, unless labels are 1/0 or yes/no.", "LABEL")
     ] = None
+    treatment: Annotated[Column, about("True for treated cases, false for controls: measures uplift.")] = None
+    outcome: Annotated[str | None, about("What to call a positive. Default: the label's name.", "WORD")] = None
     bins: Annotated[int, about("How many quantiles.", "N", ge=1, le=1_000_000)] = 10
     threshold: Annotated[float, about("Scores from here up predict positive.", "SCORE", ge=-1e300, le=1e300)] = 0.5
     cost: Annotated[_Amount, about("What it costs to target one row.", "AMOUNT")] = None

@@ -1,5 +1,6 @@
 """A scored model in words, for a terminal. It reads the result tables and nothing else."""
 
+from blocklift_sql.analyses.curve import uplift_words
 from blocklift_sql.analyses.curve.result import CurveResult
 from blocklift_sql.output.rows import Row, records
 from blocklift_sql.output.text import aligned, check_lines, fixed, paragraph, percent, shortened, shown
@@ -13,12 +14,28 @@ def summarize(result: CurveResult) -> str:
     sections = []
     for metrics, quantiles in every:
         name = [f"Slice {shortened(metrics['slice'], 70)}"] if "slice" in metrics else []
-        opening = name + paragraph(headline(metrics, quantiles))
-        sections += [opening, _table(quantiles), paragraph(at_threshold(metrics))]
+        opening, *others = (_uplift if result.settings.treatment else _response)(result, metrics, quantiles)
+        sections += [name + opening, *others]
     if more := len(result.metrics) - len(every):
         sections.append([f"... and {more:,} more slices: see --table metrics"])
+    if result.settings.treatment:
+        sections.append(paragraph(uplift_words.caveats(result)))
     sections.append(check_lines(records(result.checks)))
     return "\n\n".join("\n".join(lines) for lines in sections)
+
+
+def _response(result: CurveResult, metrics: Row, quantiles: list[Row]) -> list[list[str]]:
+    opening = headline(metrics, quantiles, result.settings.outcome)
+    return [paragraph(opening), _table(quantiles), paragraph(at_threshold(metrics))]
+
+
+def _uplift(result: CurveResult, metrics: Row, quantiles: list[Row]) -> list[list[str]]:
+    opening = paragraph(" ".join(uplift_words.sentences(metrics, quantiles, uplift_words.measure(result))))
+    if metrics["uplift"] is None:
+        return [opening]
+    header, rows = uplift_words.table(metrics, quantiles[:_MOST_QUANTILES])
+    marked = [[*cells, "treat" if row.get("target") else ""] for cells, row in zip(rows, quantiles, strict=False)]
+    return [opening, _indented([*header, ""], marked, len(quantiles)), paragraph(uplift_words.basis(metrics))]
 
 
 def slices(result: CurveResult, most: int) -> list[tuple[Row, list[Row]]]:
@@ -30,12 +47,13 @@ def slices(result: CurveResult, most: int) -> list[tuple[Row, list[Row]]]:
     ]
 
 
-def headline(metrics: Row, quantiles: list[Row]) -> str:
+def headline(metrics: Row, quantiles: list[Row], outcome: str | None) -> str:
     if metrics["roc_auc"] is None:
         return "There is only one class here, so nothing can be ranked."
     top, bins = quantiles[0], len(quantiles)
+    positives = f"positives ({outcome})" if outcome else "positives"
     text = (
-        f"The top {percent(1 / bins)} of scores holds {percent(top['gain'])} of the positives: a lift of "
+        f"The top {percent(1 / bins)} of scores holds {percent(top['gain'])} of the {positives}: a lift of "
         f"{top['lift']:.2f} ({top['lift_low']:.2f} to {top['lift_high']:.2f}). "
         f"ROC AUC is {metrics['roc_auc']:.3f}, and average precision {metrics['average_precision']:.3f}."
     )
@@ -71,7 +89,11 @@ def _table(quantiles: list[Row]) -> list[str]:
         ]
         for row in quantiles[:_MOST_QUANTILES]
     ]
+    return _indented(header, rows, len(quantiles))
+
+
+def _indented(header: list[str], rows: list[list[object]], total: int) -> list[str]:
     lines = [f"  {line}" for line in aligned(header, rows)]
-    if len(quantiles) > len(rows):
-        lines.append(f"  ... and {len(quantiles) - len(rows):,} more: see --table quantiles")
+    if total > len(rows):
+        lines.append(f"  ... and {total - len(rows):,} more: see --table quantiles")
     return lines

@@ -24,6 +24,10 @@ cumulative as (
         case when abs(score) < 1.7e308 then score end as min_score,
         all_size,
         all_positives,
+        {% for name in arm_counts if roles.treatment %}
+            {{ name }}_so_far - (reached - quantile * all_size / {{ settings.bins }}) * {{ name }} / size
+                as {{ name }}_so_far,
+        {% endfor %}
         quantile * all_size / {{ settings.bins }} as reached,
         captured - (reached - quantile * all_size / {{ settings.bins }}) * positives / size as captured
     from ends
@@ -33,5 +37,9 @@ select
     *,
     all_size / {{ settings.bins }} as size,
     captured - coalesce(lag(captured) over (partition by slice order by quantile), 0) as positives,
+    {% for name in arm_counts if roles.treatment %}
+        {{ name }}_so_far - coalesce(lag({{ name }}_so_far) over (partition by slice order by quantile), 0)
+            as {{ name }},
+    {% endfor %}
     {{ z_for(settings.confidence_level) }} as z
 from cumulative

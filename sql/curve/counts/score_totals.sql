@@ -4,6 +4,7 @@
 with used as (
     select
         slice,
+        {{ "treatment_flag," if roles.treatment }}
         case when outcome > {{ outcome("positive") }} then outcome else 0 end as fate,
         case when outcome <= {{ outcome("positive") }} then score end as score,
         case when outcome <= {{ outcome("positive") }} then cast(copies as double) else 0 end as size,
@@ -17,6 +18,12 @@ select
     score,
     count(*) as row_count,
     {{ "sum(size)" if roles.count else "cast(count(*) as double)" }} as size,
+    {% if roles.treatment %}
+        sum(case when treatment_flag = 1 then size else 0 end) as treated,
+        sum(case when treatment_flag = 1 then positives else 0 end) as treated_positives,
+        sum(case when treatment_flag = 0 then size else 0 end) as controls,
+        sum(case when treatment_flag = 0 then positives else 0 end) as control_positives,
+    {% endif %}
     sum(positives) as positives
 from used
 group by {{ "slice," if roles.slice_by }} fate, score

@@ -5,6 +5,10 @@ select
     score,
     size,
     positives,
+    {% for name in arm_counts if roles.treatment %}
+        {{ name }},
+        sum({{ name }}) over running as {{ name }}_so_far,
+    {% endfor %}
     sum(size) over running as reached,
     sum(positives) over running as captured
 from {{ ref("score_totals") }}

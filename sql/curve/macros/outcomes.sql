@@ -3,9 +3,10 @@
     "negative", "positive", "filtered", "unreadable_count", "unreadable_score", "unreadable_label",
     "missing_score", "missing_label", "missing_count"
 ] %}
+{% set treatment_outcomes = ["unreadable_treatment", "missing_treatment"] %}
 
 {% macro outcome(name) -%}
-    {{ code(outcomes, name) }}
+    {{ code(outcomes + treatment_outcomes, name) }}
 {%- endmacro %}
 
 {# Like as_flag, for labels of which one is named positive. It matches in any letter case, and as a number or flag. #}

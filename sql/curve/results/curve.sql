@@ -6,5 +6,6 @@ select
     tpr,
     ppv,
     fpr,
-    {{ lift("captured", "reached", "all_positives", "all_size") }} as lift
+    {{ lift("captured", "reached", "all_positives", "all_size") }} as lift{{ "," if roles.treatment }}
+    {{ "qini" if roles.treatment }}
 from {{ ref("points") }}

@@ -13,7 +13,7 @@ with rates as (
 )
 
 select
-    {{ "slice," if roles.slice_by }}
+    {{ "rates.slice," if roles.slice_by }}
     cast({{ literal(settings.threshold) }} as double) as threshold,
     cast(tp as bigint) as tp,
     cast(fp as bigint) as fp,
@@ -44,4 +44,25 @@ select
     roc_auc,
     average_precision,
     ks
+    {% if roles.treatment %}
+        ,
+        qini_auc,
+        treated,
+        controls,
+        treated_rate,
+        control_rate,
+        uplift,
+        uplift_low,
+        uplift_high,
+        direction,
+        top_half_uplift,
+        bottom_half_uplift,
+        half_gap,
+        half_gap_low,
+        half_gap_high,
+        better_half
+    {% endif %}
 from rates
+{% if roles.treatment %}
+    inner join {{ ref("slice_uplift") }} as uplifts on rates.slice = uplifts.slice
+{% endif %}

@@ -1,6 +1,8 @@
 -- One row per quantile, the highest scores first.
 {% set priced = settings.cost is not none %}
-with {{ lift_limit_steps(ref("quantile_totals"), "lift", "positives", "size", "all_positives", "all_size") }},
+{% set totals = ref("quantile_uplift" if roles.treatment else "quantile_totals") %}
+{% set won, won_so_far = ("extra", "cumulative_extra") if roles.treatment else ("positives", "captured") %}
+with {{ lift_limit_steps(totals, "lift", "positives", "size", "all_positives", "all_size") }},
 
 {{ lift_limit_steps("lift_limits", "cumulative", "captured", "reached", "all_positives", "all_size") }}
 {% if priced %}
@@ -9,8 +11,9 @@ with {{ lift_limit_steps(ref("quantile_totals"), "lift", "positives", "size", "a
     profits as (
         select
             *,
-            positives * {{ literal(settings.value) }} - size * {{ literal(settings.cost) }} as profit,
-            captured * {{ literal(settings.value) }} - reached * {{ literal(settings.cost) }} as cumulative_profit,
+            {{ won }} * {{ literal(settings.value) }} - size * {{ literal(settings.cost) }} as profit,
+            {{ won_so_far }} * {{ literal(settings.value) }} - reached * {{ literal(settings.cost) }}
+                as cumulative_profit,
             -- Rounding must not make a quantile that breaks even look as if it pays.
             1e-12 * (all_positives * {{ literal(settings.value) }} + all_size * {{ literal(settings.cost) }}) as margin
         from cumulative_limits
@@ -47,5 +50,21 @@ select
         profit,
         cumulative_profit,
         best_from_here > best_before + margin as target
+    {% endif %}
+    {% if roles.treatment %}
+        ,
+        treated_rate,
+        control_rate,
+        uplift,
+        uplift_low,
+        uplift_high,
+        treated,
+        controls
+    {% endif %}
+    {% if roles.treatment and priced %}
+        ,
+        cumulative_profit - extra_margin_below * {{ literal(settings.value) }} as cumulative_profit_low,
+        cumulative_profit + extra_margin_above * {{ literal(settings.value) }} as cumulative_profit_high,
+        cumulative_profit > extra_margin_below * {{ literal(settings.value) }} as clearly_pays
     {% endif %}
 from {{ "stops" if priced else "cumulative_limits" }}

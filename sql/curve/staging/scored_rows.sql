@@ -11,6 +11,10 @@ with cells as (
         {{ as_text(roles.score) }} as score_text,
         {{ as_text(roles.label) }} as label_text,
         {{ as_text(roles.count) if roles.count else "''" }} as count_text,
+        {% if roles.treatment %}
+            {{ as_flag(roles.treatment) }} as treatment_flag,
+            {{ as_text(roles.treatment) }} as treatment_text,
+        {% endif %}
         {{ is_kept(roles.where) }} as kept
     from {{ ref("scores_source") }}
 )
@@ -22,6 +26,10 @@ select
         when copies < 0 then {{ outcome("unreadable_count") }}
         when score is null and not lacks_score then {{ outcome("unreadable_score") }}
         when flag < 0 then {{ outcome("unreadable_label") }}
+        {% if roles.treatment %}
+            when treatment_flag < 0 then {{ outcome("unreadable_treatment") }}
+            when treatment_flag is null then {{ outcome("missing_treatment") }}
+        {% endif %}
         when score is null then {{ outcome("missing_score") }}
         when flag is null then {{ outcome("missing_label") }}
         when copies is null then {{ outcome("missing_count") }}

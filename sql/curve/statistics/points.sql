@@ -7,6 +7,14 @@ select
     thresholds.positives,
     thresholds.reached,
     thresholds.captured,
+    {% if roles.treatment %}
+        {% for name in arm_counts %}
+            thresholds.{{ name }},
+            thresholds.{{ name }}_so_far,
+        {% endfor %}
+        {{ qini("thresholds.treated_so_far", "thresholds.treated_positives_so_far",
+            "thresholds.controls_so_far", "thresholds.control_positives_so_far") }} as qini,
+    {% endif %}
     totals.all_size,
     totals.all_positives,
     {{ ratio("thresholds.captured", "totals.all_positives") }} as tpr,

@@ -2,7 +2,7 @@
 with found as (
     select
         'cell' as side,
-        {{ failed.removeprefix("unreadable_") if failed in outcomes else "label" }}_text as example
+        {{ failed.removeprefix("unreadable_") if failed.startswith("unreadable_") else "label" }}_text as example
     from {{ ref("scored_rows") }}
     where {{ "outcome = " ~ outcome(failed) if failed in ("unreadable_score", "unreadable_count") else "kept" }}
 )
