@@ -257,6 +257,7 @@ def rules(
     item: str | None = None,
     antecedent: str | list[str] | None = None,
     consequent: str | None = None,
+    target_item: str | bool | int | list[str] | None = None,
     list_separator: str | None = None,
     count: str | None = None,
     slice_by: str | None = None,
@@ -284,6 +285,7 @@ def rules(
         item: What is in the basket: one item or a list. Default: item.
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
         consequent: With antecedent: the column for the right of rules.
+        target_item: Mine only rules with this consequent. Repeatable.
         list_separator: Split cells that list several values on this.
         count: Each row stands for this many identical rows.
         slice_by: Run separately for each value of this column.
@@ -352,6 +354,7 @@ def sql(
     basket: str | None = None,
     antecedent: str | list[str] | None = None,
     consequent: str | None = None,
+    target_item: str | bool | int | list[str] | None = None,
     min_support: float = 0.01,
     min_confidence: float = 0.0,
     max_length: int = 3,
@@ -414,6 +417,7 @@ def sql(
         basket: Which basket. Default: basket_id, or a basket a row if item is a list.
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
         consequent: With antecedent: the column for the right of rules.
+        target_item: Mine only rules with this consequent. Repeatable.
         min_support: Least share of baskets that a rule covers.
         min_confidence: Least confidence of a rule.
         max_length: Most items in a rule, with its consequent; 0 for any.
@@ -478,6 +482,7 @@ def views(
     basket: str | None = None,
     antecedent: str | list[str] | None = None,
     consequent: str | None = None,
+    target_item: str | bool | int | list[str] | None = None,
     min_support: float = 0.01,
     min_confidence: float = 0.0,
     max_length: int = 3,
@@ -540,6 +545,7 @@ def views(
         basket: Which basket. Default: basket_id, or a basket a row if item is a list.
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
         consequent: With antecedent: the column for the right of rules.
+        target_item: Mine only rules with this consequent. Repeatable.
         min_support: Least share of baskets that a rule covers.
         min_confidence: Least confidence of a rule.
         max_length: Most items in a rule, with its consequent; 0 for any.

@@ -71,3 +71,26 @@ def skating(data):
         "selected": "above_panel > 0",
         "own_group": True,
     }
+
+
+def hillstrom(data):
+    """Without its outcome: `selected` is visit or conversion, or `amount` is spend."""
+    return {
+        "votes": data / "hillstrom/customers.csv.gz",
+        "independent_rows": True,
+        "block": "treatment",
+        "reference": "No E-Mail",
+        "voter_noun": "customer",
+    }
+
+
+def upworthy(data):
+    return {
+        "votes": data / "upworthy/headlines.csv",
+        "paired": True,
+        "voter": "id",
+        "voter_noun": "story",
+        "block": "question",
+        "exposed": "impressions",
+        "selected": "clicks",
+    }

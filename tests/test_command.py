@@ -25,7 +25,7 @@ def test_the_summary_leads_with_verdicts_and_fits_the_terminal():
 
 
 def test_a_clean_audit_reads_as_clean():
-    assert bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().startswith("No findings")
+    assert bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().count("could be chance") == 2
 
 
 def test_every_setting_of_an_audit_is_an_option():
@@ -127,7 +127,9 @@ def test_labels_stay_text_in_the_summary_and_in_every_printed_format(tmp_path):
     guarded = {f"'{label}" if label[0] in "=@" else label for label in labels}
     assert {row["block"] for row in csv.DictReader(io.StringIO(printed("csv")))} == guarded
     assert r"| a\|b | a\|b |" in printed("markdown")
-    summary = blocklift(*audit).stdout
+    summary = " ".join(
+        blocklift(*audit[:4], "--reference", labels[1], "--title", labels[-2] + labels[4]).stdout.split()
+    )
     assert "[bold]" in summary
     assert "{{ 7*7 }}" in summary
     assert "\x1b" not in summary + printed("table")

@@ -15,6 +15,8 @@ from scripts import references
 from tests.support import FIXTURES, ROOT, TINY, blocklift
 
 PAGES = {
+    "guides.md": "fixtures/guides",
+    "method.md": ".",
     "reports.md": ".",
     "rules.md": "fixtures/cookbook",
     "curve.md": "fixtures/cookbook",

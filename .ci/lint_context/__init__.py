@@ -25,7 +25,7 @@ for _folder in SQL_ROOT.glob("*/macros"):
 
 _runs = [
     ("curve", "fixtures/cookbook/mailing.csv", {"label": "order", "treatment": "arm <> 'none'", "cost": 1, "value": 2}),
-    ("rules", "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product"}),
+    ("rules", "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product", "target_item": "jam"}),
     ("audit", "fixtures/tiny", {"placebo": 1}),
 ]
 _merged = {"settings": {}, "roles": {}, "limits": {}}

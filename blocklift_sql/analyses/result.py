@@ -15,6 +15,7 @@ from blocklift_sql.engines import Engine
 from blocklift_sql.errors import InputError, import_extra, listing, suggestion
 from blocklift_sql.output.files import write_tables
 from blocklift_sql.output.rows import records
+from blocklift_sql.output.text import paragraph
 
 if TYPE_CHECKING:  # Altair is an extra.
     from blocklift_sql.output.charts import Chart
@@ -66,7 +67,8 @@ class Result:
 
     def summary(self) -> str:
         """The main results in words, 80 columns wide."""
-        return self._summarize(self)
+        heading = "\n".join([*paragraph(self.settings.title), "", ""]) if self.settings.title else ""
+        return heading + self._summarize(self)
 
     def write(self, folder: str | os.PathLike[str], format: str = "parquet") -> list[Path]:
         """Write every table into a folder, as parquet, csv, json, markdown or table."""

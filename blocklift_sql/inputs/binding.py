@@ -1,6 +1,7 @@
 """Ties settings to a source: which columns they need, and the SQL for each once those are loaded."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -21,33 +22,61 @@ class Binding:
         self._workspace, self.source = workspace, source
         self._wanted: list[tuple[str, str, exp.Expr | None]] = []
         self._columns: list[str] = []
+        self._borrowed: dict[str, Binding] = {}
 
     def has(self, name: str) -> bool:
         if self.source.assumed and name in _NEVER_ASSUMED:
             return False
         return find_column(self.source, name) is not None
 
-    def want(self, setting: str, text: str | None, default: str | None = None, mend: str = "") -> None:
-        """`text` is a column or an expression. Without it, `default` must be a column, if there is one."""
+    def homes(self, text: str, lookups: Mapping[str, "Binding"]) -> dict[str, str]:
+        """For each column that an expression reads, the first of `lookups` that has it, or "" if this source does."""
+        names = [text] if any(each.has(text) for each in (self, *lookups.values())) else expressions.column_names(text)
+        return {
+            name: next((home for home, each in {"": self, **lookups}.items() if each.has(name)), "") for name in names
+        }
+
+    def want(
+        self,
+        setting: str,
+        text: str | None,
+        default: str | None = None,
+        mend: str = "",
+        lookups: Mapping[str, "Binding"] | None = None,
+    ) -> None:
+        """`text` is a column or an expression. Without it, `default` must be a column, if there is one.
+        It may read columns of `lookups`, which are bound first, and give those as the roles NAME_cells."""
         name = default if text is None else text
         if name is None:
             return
-        if column := find_column(self.source, name):
+        for borrowed, home in self.homes(name, lookups).items() if lookups else ():
+            if lookups and home:
+                lookups[home].want(f"{home}_cells", borrowed)
+                self._borrowed[find_column(lookups[home].source, borrowed) or borrowed] = lookups[home]
+        if column := find_column(self._readable, name):
             self._wanted.append((setting, column, None))
             self._columns.append(column)
         elif text is None:
             raise no_column(self.source, setting, name, mend)
         else:
-            expression, columns = expressions.parse(self.source, setting, text)
+            expression, columns = expressions.parse(self._readable, setting, text)
             self._wanted.append((setting, text.strip(), expression))
             self._columns += columns
 
+    @property
+    def _readable(self) -> Source:
+        borrowed = {name: home.source.columns.get(name, "VARCHAR") for name, home in self._borrowed.items()}
+        return replace(self.source, columns={**self.source.columns, **borrowed})
+
+    def _role(self, column: str) -> Role:
+        return column_role(self._borrowed.get(column, self).source, column)
+
     def bind(self, place: Placement) -> Mapping[str, list[Role]]:
         """Place the source, and give each setting's roles in the order that they were wanted."""
-        self.source = place(self.source, list(dict.fromkeys(self._columns)))
+        self.source = place(self.source, [name for name in dict.fromkeys(self._columns) if name not in self._borrowed])
         roles: dict[str, list[Role]] = {}
         for setting, name, wanted in self._wanted:
-            role = self._computed(setting, name, wanted) if wanted else column_role(self.source, name)
+            role = self._computed(setting, name, wanted) if wanted else self._role(name)
             roles.setdefault(setting, []).append(role)
         return roles
 
@@ -56,11 +85,11 @@ class Binding:
         return next(filter(self.has, names), names[0])
 
     def _computed(self, setting: str, name: str, expression: exp.Expr) -> Role:
-        sql = f"({expressions.typed_sql(self.source, expression)})"
+        sql = f"({expressions.typed_sql(self._role, expression)})"
         if self.source.assumed:
             return Role(name, sql, "text")
         # The star makes an aggregate an error.
-        query = f"select {sql}, * from {empty(self.source.columns)}"
+        query = f"select {sql}, * from {empty(self._readable.columns)}"
         try:
             with explained():
                 native = str(self._workspace.connection.sql(query).types[0])

@@ -1,6 +1,7 @@
 """Users' SQL expressions. Text files are read as text, so that ids survive; here each text column becomes a
 number, date or flag where the expression treats it as one."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import sqlglot
@@ -9,7 +10,7 @@ from sqlglot import exp
 from blocklift_sql.compiler import parsing
 from blocklift_sql.compiler.templates import macro
 from blocklift_sql.errors import InputError
-from blocklift_sql.inputs.roles import Role, column_role, find_column, no_column
+from blocklift_sql.inputs.roles import Role, find_column, no_column
 from blocklift_sql.inputs.sources import Source
 
 _OPERATORS = {exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
@@ -29,11 +30,27 @@ _USE_OF_TYPE = {"integer": "number", "float": "number", "temporal": "timestamp",
 _DIGITS_IN_A_DOUBLE = 15
 
 
+def parsed(text: str) -> exp.Expr | None:
+    with suppress(sqlglot.errors.SqlglotError):
+        return parsing.parse(text, into=exp.Condition)
+    return None
+
+
+def column_names(text: str) -> list[str]:
+    return [node.parts[0].name for node in _own_columns(parsed(text) or exp.Null())]
+
+
+def conjuncts(text: str) -> list[str]:
+    """The conditions that AND joins, each in brackets."""
+    whole = parsed(text)
+    if whole is None:
+        return [text]
+    return [f"({parsing.write(part)})" for part in (whole.flatten() if isinstance(whole, exp.And) else [whole])]
+
+
 def parse(source: Source, setting: str, text: str) -> tuple[exp.Expr, list[str]]:
     """The expression, and the columns of the source that it reads."""
-    expression = None
-    with suppress(sqlglot.errors.SqlglotError):
-        expression = parsing.parse(text, into=exp.Condition)
+    expression = parsed(text)
     if not isinstance(expression, exp.Condition):
         raise no_column(source, setting, text, "Nor is it one valid SQL expression.")
     columns = []
@@ -52,10 +69,10 @@ def parse(source: Source, setting: str, text: str) -> tuple[exp.Expr, list[str]]
     return expression, columns
 
 
-def typed_sql(source: Source, expression: exp.Expr) -> str:
+def typed_sql(role_of: Callable[[str], Role], expression: exp.Expr) -> str:
     """The expression in DuckDB's dialect, with each text column read as what it is used for."""
     root = exp.Paren(this=expression.copy())
-    roles = {id(node): column_role(source, node.name) for node in _own_columns(root) if not node.table}
+    roles = {id(node): role_of(node.name) for node in _own_columns(root) if not node.table}
     replacements = [_reading(node, roles) for node in _own_columns(root) if id(node) in roles and _is_text(node, roles)]
     divisions = list(root.find_all(exp.IntDiv))
     for node, sql in replacements:

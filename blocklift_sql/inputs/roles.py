@@ -30,6 +30,10 @@ class Role:
     decimal_comma: bool = False
     thousands_mark: str = ""
 
+    @property
+    def is_column(self) -> bool:
+        return self.sql == identifier(self.name)
+
 
 def role_type(native_type: str) -> str:
     return next((name for name, pattern in _TYPES.items() if re.fullmatch(pattern, native_type)), "text")

@@ -18,6 +18,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     """What every analysis shares. The first setting of a subclass is its main source."""
 
     where: Annotated[Column, about("Keep only the rows where this is true.", "CONDITION")] = None
+    title: Annotated[str | None, about("A heading for the summary and the report.", "TEXT")] = None
     confidence_level: Annotated[float, about("Level of every interval.", "LEVEL", gt=0, le=0.999999999)] = 0.95
     database: Annotated[
         Any, about("A DuckDB file or an engine URL. Sources may then be table names or SELECTs.", "DATABASE")

@@ -1,5 +1,6 @@
 """Plain text for terminals. Labels are users' text, so nothing in them may act as a control code."""
 
+import math
 import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -44,6 +45,16 @@ def percent(share: float | None) -> Figure:
     if share is None:
         return Figure("")
     return Figure(f"{share * 100:.2g}%" if 0 < share < 0.01 else f"{share:.1%}".replace(".0%", "%"))
+
+
+def times(ratio: float) -> str:
+    """A ratio, to the places that the sentences made in SQL give it."""
+    return f"{ratio:.{0 if ratio >= 20 or ratio == 0 else 1 if ratio >= 3 else 2 if ratio >= 0.01 else 4}f}"
+
+
+def significant(value: float) -> str:
+    """Three significant digits of a value from 0 up, as the sentences made in SQL give them."""
+    return f"{value:.0f}" if value >= 99.95 or value == 0 else f"{value:.{min(2 - math.floor(math.log10(value)), 7)}f}"
 
 
 def shortened(text: str, width: int) -> str:

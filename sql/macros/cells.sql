@@ -130,6 +130,14 @@
     end
 {%- endmacro %}
 
+{# A finite number from 0 up; NULL where the cell is missing; -1 where it is anything else. #}
+{% macro as_amount(role) -%}
+    case
+        when {{ as_number(role) }} between 0 and 1e100 then cast({{ as_number(role) }} as double)
+        when not ({{ is_missing(role) }}) then -1
+    end
+{%- endmacro %}
+
 {# True for the rows that a `where` setting keeps. #}
 {% macro is_kept(role) -%}
     {% if role %}coalesce({{ as_flag(role) }} = 1, false){% else %}true{% endif %}

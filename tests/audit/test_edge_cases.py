@@ -28,10 +28,10 @@ def test_the_tiny_fixture_gives_its_paper_answers():
     assert north["cluster_chi_squared"] == pytest.approx((5 - 3) ** 2 / 3 + (1 - 2.5) ** 2 / 2.5)
 
 
-def test_result_columns_are_text_bigint_or_double():
+def test_result_columns_are_text_boolean_bigint_or_double():
     result = bl.audit(TINY)
     for name in result.tables:
-        assert {str(kind) for kind in result.table(name).types} <= {"VARCHAR", "BIGINT", "DOUBLE"}, name
+        assert {str(kind) for kind in result.table(name).types} <= {"VARCHAR", "BOOLEAN", "BIGINT", "DOUBLE"}, name
 
 
 def test_an_attribute_that_nobody_selected_has_no_lift():
@@ -126,19 +126,45 @@ def test_one_block_has_lift_one_and_no_comparison():
 def test_billions_do_not_overflow(voters):
     totals = pd.DataFrame({"who": range(4), "block": list("AABB"), "attribute": "x", "shown": 6 * 10**9})
     totals["selected"] = [3 * 10**9, 3 * 10**9, 15 * 10**8, 15 * 10**8]
-    cell = row(bl.audit(totals, exposed="shown", **voters).attribute_lift, block="A")
+    cell = row(bl.audit(totals, exposed="shown", **voters).block_lift, block="A")
     assert (cell["exposed"], cell["global_selected"]) == (12 * 10**9, 9 * 10**9)
     assert (cell["lift"], cell["odds_ratio"]) == pytest.approx((4 / 3, 3))
     assert cell["p_value"] < 1e-8
 
 
-def test_one_voter_is_never_a_bloc():
-    loner = one_vote_each(A=(500, 500)).assign(voter_id="loner")
-    result = bl.audit(pd.concat([loner, one_vote_each(B=(20, 2000), C=(20, 2000))]))
-    cell = row(result.attribute_lift, block="A")
-    assert (cell["lift_tier"], cell["verdict"], cell["p_value"]) == ("detected", "inconclusive", 1)
-    assert "one voter" in cell["reason"]
+def test_one_vote_is_never_a_finding():
+    result = bl.audit(one_vote_each(A=(1, 1), B=(0, 20_000)))
+    assert row(result.block_lift, block="A")["significant"]
     assert len(result.findings) == 0
+    assert row(result.detection, block="A")["verdict"] == "inconclusive"
+
+
+def test_a_label_on_every_item_leaves_the_verdict_to_the_overall_rate():
+    result = bl.audit(one_vote_each(A=(80, 100), B=(20, 100)))
+    assert row(result.attribute_lift, block="A")["reason_code"] == "no_other_items"
+    assert result.detection.select("basis, verdict, direction").fetchall() == [
+        ("overall", "detected", "favours"),
+        ("overall", "detected", "avoids"),
+    ]
+
+
+def test_a_high_rate_is_judged_on_its_rejections():
+    cell = row(bl.audit(one_vote_each(A=(760, 1000), B=(950, 1000))).block_lift, block="A")
+    assert (cell["verdict"], cell["effect"]) == ("detected", pytest.approx(5 / 24))
+    assert (cell["difference"], cell["extra"]) == pytest.approx((-0.19, -190))
+
+
+def test_own_group_needs_an_attribute_named_like_a_block():
+    with pytest.raises(bl.InputError, match="no block has an attribute of the same name"):
+        bl.audit(TINY, own_group=True)
+
+
+def test_own_group_finds_its_targets_among_several_attribute_columns():
+    votes = pd.concat([one_vote_each(A=(3, 9), B=(1, 9)).assign(item_id=home, attribute=home) for home in "AB"])
+    result = bl.audit(votes.assign(size="big"), attribute=["attribute", "size"], own_group=True)
+    assert result.detection.select("evidence").fetchall() == [("attribute=A",), ("attribute=B",)]
+    assert row(result.target_lift)["pairs"] == 2
+    assert len(bl.audit(votes).target_lift) == 0
 
 
 def totals(*rows):
@@ -161,32 +187,43 @@ def test_one_voter_in_a_larger_block_is_not_a_bloc_either(rows):
     assert not result.reaches("partially_detected")
 
 
-def test_strata_that_share_one_voter_a_side_give_no_finding():
-    votes = totals(("A", "x", 18, 20), ("B", "x", 2, 20), *[("A", "x", 18, 20), ("B", "x", 2, 20)] * 9)
+def test_strata_that_share_one_voter_a_side_give_no_finding_where_voters_differ():
+    others = [(block, "x", selected, 20) for block in "AB" for selected in range(2, 20, 2)]
+    votes = totals(("A", "x", 16, 20), ("B", "x", 6, 20), *others)
     result = bl.audit(votes, exposed="shown", strata="case when voter_id < 2 then 'both' else block end")
-    assert "one voter" in row(result.attribute_lift, block="A")["reason"]
+    assert row(result.block_lift, block="A")["rate_ratio"] == pytest.approx(16 / 6)
     assert len(result.findings) == 0
 
 
 def test_a_target_with_next_to_no_data_cannot_raise_a_block_verdict():
-    solid = [("A", "x", 570, 1000), ("B", "x", 500, 1000)] * 20
-    flimsy = [("A", "y", 1, 1), ("A", "y", 0, 1), *[("B", "y", 0, 1)] * 3]
+    solid = [("A", "x", 570, 1000), ("B", "x", 500, 1000), ("A", "z", 500, 1000), ("B", "z", 500, 1000)] * 20
+    flimsy = [("A", "y", 3, 3), ("A", "y", 3, 3), *[("B", "y", 0, 1)] * 3]
     result = bl.audit(totals(*solid, *flimsy), exposed="shown", targets={"A": ["x", "y"]})
-    assert row(result.attribute_lift, block="A", attribute="y")["effect"] == 100
+    assert row(result.attribute_lift, block="A", attribute="y")["effect"] > 1.5
     assert row(result.detection, block="A")["verdict"] == "inconclusive"
 
 
-def test_a_block_that_selects_little_else_is_not_cleared():
+def test_a_block_that_selects_little_else_favours_what_it_does_select():
     shared = one_vote_each(A=(30, 60), B=(32, 60))
     other = one_vote_each(A=(2, 60), B=(30, 60)).assign(item_id=2, attribute=None)
-    result = bl.audit(pd.concat([shared, other]))
-    assert "selects little else" in row(result.attribute_lift, block="A")["reason"]
-    assert row(result.detection, block="A")["verdict"] == "inconclusive"
+    cell = row(bl.audit(pd.concat([shared, other])).attribute_lift, block="A")
+    assert (cell["rate_ratio"] < 1, cell["direction"], cell["verdict"]) == (True, "favours", "detected")
 
 
 def test_weak_evidence_says_how_much_could_hide():
-    cell = row(bl.audit(one_vote_each(A=(4, 20), B=(2, 20))).attribute_lift, block="A")
-    assert cell["reason"] == f"weak evidence: an effect of up to {cell['rate_ratio_high']:.1f} times could hide here"
+    cell = row(bl.audit(one_vote_each(A=(40, 200), B=(30, 200))).block_lift, block="A")
+    assert cell["reason_code"] == "weak_evidence"
+    assert f"from {cell['rate_ratio_low']:.2f} to {cell['rate_ratio_high']:.1f} times" in cell["reason"]
+
+
+def test_the_demo_has_its_five_planted_preferences_and_lists_the_rest_as_echoes():
+    result = bl.demo()
+    planted = {"earth_moon": ["earth", "moon"], "earth_only": ["earth"], "moon_sun": ["moon", "sun"]}
+    found = result.findings.select("block, label, direction").fetchall()
+    assert sorted(found) == [(block, label, "favours") for block in planted for label in planted[block]]
+    echoes = records(result.attribute_lift.filter("echo_of is not null"))
+    assert echoes
+    assert all(echo["echo_of"] in planted[echo["block"]] and echo["verdict"] == "inconclusive" for echo in echoes)
 
 
 @pytest.mark.parametrize("voters", [{}, {"independent_rows": True}])

@@ -39,7 +39,15 @@ def test_impact_matches_a_recomputation(seed, top, options):
 
 def test_the_summary_mentions_impact():
     assert "would leave" in bl.demo().summary()
-    assert "would not change the top 10 items" in bl.audit(one_vote_each(A=(1, 2), B=(1, 2))).summary()
+    assert "would not change the top 10 items" in bl.audit(one_vote_each(A=(40, 50), B=(5, 50))).summary()
+
+
+def test_a_tie_for_the_top_is_not_counted_out():
+    votes = one_vote_each(A=(40, 50), B=(0, 3000)).assign(item_id=lambda rows: np.arange(len(rows)) % 500)
+    result = bl.audit(votes, top=40)
+    assert len(result.impact.filter("change = 'enters'")) == 460
+    assert "too many items tie" in result.summary()
+    assert "460" not in result.summary()
 
 
 def test_impact_needs_items():

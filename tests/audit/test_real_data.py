@@ -26,7 +26,8 @@ def test_brexit(real_data):
     assert (cell["wilson_low"], cell["wilson_high"]) == close(0.758179, 0.906088)
     assert cell["verdict"] == "detected"
     assert row(result.findings, block="0", label="8")["sentence"] == (
-        "Group 0 selected 8 in 85% of 91 exposures, against 10% for everyone else: 8.7 times as often."
+        'Voters with group-id 0 favour comment-id 8: the rate of "vote = 1" is 84.6% (77 of 91), against 9.72% for '
+        "everyone else. Allowing for the other items, 7.64% was expected: an effect of 11.1."
     )
     lone = row(result.attribute_lift, block="1", attribute="27")
     assert [lone[name] for name in ("selected", "exposed", "lift_tier", "verdict")] == [
@@ -46,7 +47,7 @@ def test_eurovision(real_data):
     result = bl.audit(**settings.eurovision(real_data))
     table = result.attribute_lift
     assert (len(table), len(table.filter("lift_tier = 'detected'"))) == (2101, 331)
-    assert len(result.findings.filter("kind = 'attribute'")) == pytest.approx(58, abs=3)
+    assert len(result.findings.filter("kind = 'attribute'")) == 46
     neighbours, once = row(table, block="CY", attribute="GR"), row(table, block="HR", attribute="SK")
     assert (neighbours["selected"], neighbours["exposed"], neighbours["verdict"]) == (14, 14, "detected")
     assert neighbours["lift"] == pytest.approx(5.5098, abs=1e-4)
@@ -78,3 +79,32 @@ def test_warsaw(real_data):
     assert women["exposed"] == 39_903
     assert (women["lift"], women["rate_ratio"]) == close(1.116559, 1.363736)
     assert women["effect"] == pytest.approx(1.25, abs=0.02)
+
+
+def test_skating(real_data):
+    result = bl.audit(**settings.skating(real_data))
+    pooled = row(result.target_lift)
+    assert (pooled["effect"], pooled["verdict"]) == (close(2.304056), "detected")
+    assert "127 of 138" in pooled["sentence"]
+    assert sorted(result.findings.select("block, label").fetchall()) == [(name, name) for name in ("CAN", "CHN", "USA")]
+
+
+def test_hillstrom(real_data):
+    def mens(**outcome):
+        return row(bl.audit(**settings.hillstrom(real_data), **outcome).block_lift, block="Mens E-Mail")
+
+    visits, spend = mens(selected="visit"), mens(amount="spend")
+    assert [visits[name] for name in ("selected", "exposed", "rest_selected")] == [3894, 21_307, 2262]
+    assert (visits["rate_ratio"], visits["difference"]) == close(1.721405, 0.076590)
+    assert (visits["difference_low"], visits["difference_high"]) == pytest.approx((0.06995, 0.08323), abs=2e-5)
+    assert round(visits["extra"]) == 1632
+    assert (mens(selected="conversion")["rate_ratio"], spend["rate_ratio"]) == close(2.188422, 2.179289)
+    assert (spend["rate_ratio_low"], spend["rate_ratio_high"]) == pytest.approx((1.62, 2.93), abs=0.01)
+
+
+def test_upworthy(real_data):
+    result = bl.audit(**settings.upworthy(real_data))
+    question = row(result.block_lift, block="yes")
+    assert question["rate_ratio"] == close(0.907217)
+    assert (question["rate_ratio_low"], question["rate_ratio_high"]) == pytest.approx((0.897, 0.917), abs=0.001)
+    assert result.summary().startswith("Within the same story, the rate of clicks is 9% lower for question yes")

@@ -22,8 +22,8 @@ def election(seed):
     return flat.sample(frac=1, random_state=seed), voters, items
 
 
-def identical(left, right):
-    assert_same_results(left, right, tolerance=0)
+def same(left, right):
+    assert_same_results(left, right, tolerance=1e-11)
 
 
 @settings(max_examples=6)
@@ -33,17 +33,17 @@ def test_flat_separate_totals_and_selections_agree(seed):
     votes = flat[["voter_id", "item_id", "selected"]]
     tables = {"voters": voters, "items": items.explode("attribute")}
     expected = bl.audit(flat)
-    identical(expected, bl.audit(votes, **tables))
-    identical(expected, bl.audit(votes.assign(shown=1), exposed="shown", **tables))
+    same(expected, bl.audit(votes, **tables))
+    same(expected, bl.audit(votes.assign(shown=1), exposed="shown", **tables))
 
     chosen = votes[votes.selected == 1].drop(columns="selected")
     log = {"selections_only": True, "eligible_by": "ward"}
-    identical(expected, bl.audit(pd.concat([chosen, chosen[:3]]), **tables, **log))
+    same(expected, bl.audit(pd.concat([chosen, chosen[:3]]), **tables, **log))
     lists = chosen.groupby("voter_id").item_id.agg(list)
     ballots = voters.assign(item_id=[lists.get(voter, []) for voter in voters.voter_id])
-    identical(expected, bl.audit(ballots, items=items, **log))
+    same(expected, bl.audit(ballots, items=items, **log))
     ballots["item_id"] = ballots.item_id.map(lambda ids: ", ".join(map(str, ids)))
-    identical(expected, bl.audit(ballots, items=items, list_separator=",", **log))
+    same(expected, bl.audit(ballots, items=items, list_separator=",", **log))
 
 
 @settings(max_examples=4)
@@ -55,16 +55,16 @@ def test_repeated_rows_counts_and_totals_agree(seed):
     counted = rows.value_counts().reset_index()
     totals = rows.groupby(["voter_id", "item_id"]).selected.agg(selected="sum", shown="size").reset_index()
     expected = bl.audit(rows, voters=voters, items=items)
-    identical(expected, bl.audit(counted, count="count", voters=voters, items=items))
-    identical(expected, bl.audit(totals, exposed="shown", voters=voters, items=items))
+    same(expected, bl.audit(counted, count="count", voters=voters, items=items))
+    same(expected, bl.audit(totals, exposed="shown", voters=voters, items=items))
 
     strangers = rows.merge(voters).assign(voter_id=range(len(rows)))
     summed = strangers.groupby(["block", "item_id"], dropna=False).selected.agg(selected="sum", shown="size")
     independent = bl.audit(summed.reset_index(), items=items, exposed="shown", independent_rows=True)
-    identical(bl.audit(strangers, items=items), independent)
+    same(bl.audit(strangers, items=items), independent)
 
 
-def test_each_slice_and_block_column_is_its_own_audit():
+def test_each_slice_and_block_column_is_its_own_audit_but_for_false_discoveries():
     flat, *_ = election(1)
     # The same voters, in other blocks.
     both = pd.concat([flat.assign(year=1), election(2)[0].assign(year=2, cluster=None, attribute="w")])
@@ -73,6 +73,7 @@ def test_each_slice_and_block_column_is_its_own_audit():
     assert together.columns[:4] == ["slice", "block_column", "block", "attribute"]
     for year, column in [(1, "block"), (2, "block"), (2, "ward")]:
         alone = bl.audit(both, where=f"year = {year}", block=column).attribute_lift
+        alone = alone.select("* exclude (q_value, significant, verdict, reason, reason_code, echo_of)")
         part = together.filter(f"slice = '{year}' and block_column = '{column}'").select(*alone.columns)
         pd.testing.assert_frame_equal(part.df(), alone.df(), rtol=1e-12)
 

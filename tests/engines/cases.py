@@ -128,6 +128,16 @@ def categories():
     return fixtures("cookbook", baskets="flat"), settings
 
 
+def targeted_baskets():
+    tables, settings = long_baskets()
+    return tables, settings | {"max_length": 3, "target_item": [HOSTILE_LABELS[1], "B"]}
+
+
+def targeted_categories():
+    tables, settings = categories()
+    return tables, settings | {"target_item": True}
+
+
 def tied_scores():
     random = np.random.default_rng(0)
     scores = random.random(200).round(1)
@@ -153,6 +163,7 @@ def treated_scores():
 
 OTHERS = [
     *(("rules", case) for case in (long_baskets, listed_baskets, categories)),
+    *(("rules", case) for case in (targeted_baskets, targeted_categories)),
     *(("curve", case) for case in (tied_scores, text_scores, treated_scores)),
 ]
 

@@ -35,7 +35,8 @@ def test_an_absent_server_is_named_without_its_token():
     assert "sw0rdfish" not in str(caught.value)
 
 
-def test_live_rules_ask_for_materialize(spark):
-    tables, settings = cases.listed_baskets()
+@pytest.mark.parametrize(("of", "case"), [("rules", cases.categories), ("audit", cases.tiny)])
+def test_live_views_that_spark_cannot_plan_ask_for_materialize(spark, of, case):
+    tables, settings = case()
     with pytest.raises(bl.InputError, match="Set materialize"):
-        bl.views(**spark.put(tables), **settings, max_length=2, database=spark.database, of="rules")
+        bl.views(**spark.put(tables), **settings, database=spark.database, of=of)

@@ -17,10 +17,6 @@ class Warehouse:
             self.store(names[setting], frame if isinstance(frame, duckdb.DuckDBPyRelation) else duckdb.from_df(frame))
         return names
 
-    def query_and_scans(self, sql, table):
-        """A query's rows, and how often its plan scans the table."""
-        return self.query(sql), self.scans(sql, table)
-
 
 class DuckDB(Warehouse):
     def __init__(self):
@@ -74,14 +70,3 @@ class Spark(Warehouse):
 
     def query(self, sql):
         return [row.asDict() for row in self.database.sql(sql).collect()]
-
-    def query_and_scans(self, sql, table):
-        """Spark lists a reused exchange once, when it plans ahead instead of as it runs."""
-        self.database.conf.set("spark.sql.adaptive.enabled", "false")
-        try:
-            frame = self.database.sql(sql)
-            rows = [row.asDict() for row in frame.collect()]
-            plan = frame._jdf.queryExecution().executedPlan().toString()
-        finally:
-            self.database.conf.unset("spark.sql.adaptive.enabled")
-        return rows, plan.count(f"FileScan parquet spark_catalog.default.{table}[")

@@ -1,12 +1,14 @@
 """An audit's charts."""
 
+import math
+from typing import NamedTuple
+
 import altair as alt
 
-from blocklift_sql.output.charts import BLUE, INK, KEY_LINES, NARROW, ORANGE, Chart, axis_key, plot, wrapped
+from blocklift_sql.output.charts import BLUE, GREY, INK, KEY_LINES, NARROW, ORANGE, Chart, axis_key, plot, wrapped
 from blocklift_sql.output.rows import Row
-from blocklift_sql.tiers import FLOORS
+from blocklift_sql.output.text import times
 
-_DIRECTIONS = alt.Scale(domain=["favours", "avoids"], range=[ORANGE, BLUE])
 _WIDEST_RATIO = 100.0
 # Vega lines up a label's first line with its band, not its middle.
 _CENTRED = {"expr": "(2 - length(split(datum.value, '\\n'))) * 6"}
@@ -18,7 +20,7 @@ def heatmap(cells: list[Row], blocks: list[Row], labels: list[Row], width: int) 
     lines = {row["label"]: wrapped(row["label"], characters, 3) for row in labels}
     rows = {label: axis_key(place, text) for place, (label, text) in enumerate(lines.items())}
     room = width - 30 - 6 * max(len(line) for text in lines.values() for line in text)
-    panels = -(-len(blocks) // (room // 34))
+    panels = -(-len(blocks) // (room // 38))
     per_panel = -(-len(blocks) // panels)
     step = min(room // per_panel, 110)
     is_level = all(len(word) * 6.5 < step for block in blocks for word in block["name"].split())
@@ -30,9 +32,8 @@ def heatmap(cells: list[Row], blocks: list[Row], labels: list[Row], width: int) 
         {
             "block": columns[cell["name"]],
             "label": rows[cell["label"]],
-            "lift": cell["lift"],
-            "shade": min(max(cell["lift"] or 0, 0.25), 4) if cell["lift"] is not None else 1,
-            "text": "" if cell["lift"] is None else f"{cell['lift']:.{1 if cell['lift'] < 9.95 else 0}f}",
+            "shade": min(max(cell["effect"] or 1, 0.25), 4),
+            "text": "" if cell["effect"] is None else times(cell["effect"]),
             "is_finding": cell["is_finding"],
         }
         for cell in cells
@@ -62,7 +63,7 @@ def _heatmap_panel(values: list[Row], blocks: list[str], labels: list[str], is_l
     )
     colour = alt.Scale(type="log", domain=[0.25, 1, 4], range=[BLUE, "#f4f4f4", ORANGE], interpolate="lab")
     legend = alt.Legend(
-        title="Lift", values=[0.25, 0.5, 1, 2, 4], format="~g", gradientLength=170, gradientThickness=10
+        title="Effect", values=[0.25, 0.5, 1, 2, 4], format="~g", gradientLength=170, gradientThickness=10
     )
     tiles = base.mark_rect(stroke="white", strokeWidth=2).encode(
         color=alt.Color("shade:Q", scale=colour, legend=legend),
@@ -74,67 +75,45 @@ def _heatmap_panel(values: list[Row], blocks: list[str], labels: list[str], is_l
     return alt.layer(tiles, muted, bold.encode(text="text:N", color=ink))
 
 
-def _captioned(rows: list[Row], captions: list[str], width: int) -> tuple[alt.Chart, alt.LayerChart]:
-    """One band for each row, and its caption above it, where even a phone has room for the words."""
-    lines = [wrapped(caption, int(width / 6.4) - 4, 1)[0] for caption in captions]
-    values = [row | {"place": place, "caption": lines[place]} for place, row in enumerate(rows)]
-    base = plot(values).encode(alt.Y("place:O").axis(None)).properties(width=width - 36, height=alt.Step(36))
-    words = base.mark_text(align="left", x=0, dy=-12, fontSize=12, color=INK).encode(text="caption:N")
-    # Keeps grid and tier lines from running through the words.
-    backing = base.mark_rule(color="white", strokeWidth=20, yOffset=-14, xOffset=-1, aria=False)
-    return base, backing + words
+class Estimate(NamedTuple):
+    caption: str
+    value: float | None
+    low: float
+    high: float | None
+    is_sure: bool
 
 
-def forest(findings: list[Row], width: int) -> Chart:
+def forest(estimates: list[Estimate], width: int) -> Chart:
+    """One band for each ratio, with its caption above it, where even a phone has room for the words."""
+
     def bounded(ratio: float | None) -> float:
         return _WIDEST_RATIO if ratio is None else min(max(ratio, 1 / _WIDEST_RATIO), _WIDEST_RATIO)
 
-    ratios = ("rate_ratio", "rate_ratio_low", "rate_ratio_high", "effect")
-    rows = [{name: bounded(row[name]) for name in ratios} | {"direction": row["direction"]} for row in findings]
-    low = min(0.9, *(row["rate_ratio_low"] for row in rows)) / 1.1
-    high = max(2.0, *(row["rate_ratio_high"] for row in rows)) * 1.1
-    ticks = [0.01, 0.1, 0.5, 1, 2, 10, 100] if high / low > 200 else [0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
-    axis = alt.Axis(values=[tick for tick in ticks if low <= tick <= high], format="~g", grid=False)
+    rows: list[Row] = [
+        {name: bounded(getattr(estimate, name)) for name in ("value", "low", "high")}
+        | {"place": place, "caption": wrapped(estimate.caption, int(width / 6.4) - 4, 1)[0]}
+        | {"colour": GREY if not estimate.is_sure else ORANGE if bounded(estimate.value) > 1 else BLUE}
+        for place, estimate in enumerate(estimates)
+    ]
+    ends = [1, *(row[name] for row in rows for name in ("low", "high"))]
+    low, high = min(ends) / 1.1, max(ends) * 1.1
+    steps = [1.05, 1.1, 1.2] if high / low < 1.6 else [1.25, 1.5, 2, 3] if high / low < 5 else [2, 5, 10, 20, 50, 100]
+    steps = [10, 100] if high / low > 200 else steps
+    ticks = [1, *steps, *(round(1 / step, 1 - math.floor(math.log10(1 / step))) for step in steps)]
+    axis = alt.Axis(values=sorted(tick for tick in ticks if low <= tick <= high), format="~g", grid=False)
     scale = alt.Scale(type="log", domain=[low, high], nice=False)
 
     def along(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", scale=scale, axis=axis, title="Times as often as the rest")
+        return alt.X(f"{field}:Q", scale=scale, axis=axis, title="Ratio: 1 is no gap")
 
-    tiers = [
-        {"at": at, "tier": f"{floor:g} {tier.value.replace('_', ' ')}"}
-        for tier, floor in FLOORS.items()
-        for at in (floor, 1 / floor)
-        if low <= at <= high
-    ]
-    shades = alt.Stroke("tier:N", scale=alt.Scale(range=["#e0c200", "#009e73", "#882255"]))
-    legend = alt.Legend(
-        title="Tier lines", symbolType="stroke", direction="vertical" if width <= NARROW else "horizontal"
-    )
-    base, captions = _captioned(rows, [f"{row['name']} {row['direction']} {_label(row)}" for row in findings], width)
-    marks = base.encode(color=alt.Color("direction:N", scale=_DIRECTIONS, legend=None))
+    base = plot(rows).encode(alt.Y("place:O").axis(None)).properties(width=width - 36, height=alt.Step(36))
+    marks = base.encode(color=alt.Color("colour:N", scale=None))
     return alt.layer(
         base.mark_rule(color="#f1f2f4", strokeWidth=14, yOffset=3),
-        plot(tiers).mark_rule(strokeWidth=1.5).encode(along("at"), shades.legend(legend)),
         plot([{"at": 1}]).mark_rule(color=INK).encode(along("at")),
-        marks.mark_rule(strokeWidth=2, yOffset=3).encode(along("rate_ratio_low"), x2="rate_ratio_high:Q"),
-        marks.mark_point(fill="white", size=55, opacity=1, yOffset=3).encode(along("rate_ratio")),
-        marks.mark_point(shape="diamond", filled=True, size=90, opacity=1, yOffset=3).encode(along("effect")),
-        captions,
+        marks.mark_rule(strokeWidth=2, yOffset=3).encode(along("low"), x2="high:Q"),
+        marks.mark_point(filled=True, size=80, opacity=1, yOffset=3).encode(along("value")),
+        # Keeps the line at 1 from running through the words.
+        base.mark_rule(color="white", strokeWidth=20, yOffset=-14, xOffset=-1, aria=False),
+        base.mark_text(align="left", x=0, dy=-12, fontSize=12, color=INK).encode(text="caption:N"),
     )
-
-
-def _label(finding: Row) -> str:
-    return f"cluster {finding['label']}" if finding["kind"] == "cluster" else str(finding["label"])
-
-
-def contributions(cells: list[Row], width: int) -> Chart:
-    sides = ["More than expected", "Fewer"]
-    rows = [{"chi_squared": cell["chi_squared"], "side": sides[cell["selected"] < cell["expected"]]} for cell in cells]
-    base, captions = _captioned(rows, [f"{cell['name']}, cluster {cell['cluster']}" for cell in cells], width)
-    # A fixed least width keeps contributions of chance size looking small.
-    scale = alt.Scale(domain=[0, max(10, *(row["chi_squared"] for row in rows))], nice=True)
-    bars = base.mark_bar(height=11, yOffset=3).encode(
-        alt.X("chi_squared:Q", title="Contribution to chi-squared", scale=scale).axis(tickCount=5, labelFlush=True),
-        alt.Color("side:N", title=None, scale=alt.Scale(domain=sides, range=[ORANGE, BLUE])),
-    )
-    return alt.layer(bars, captions)

@@ -67,7 +67,8 @@ def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     plan = plan.given(every_row_is_used=tally["used"] == tally["rows_read"])
     [load] = records(engine.table(plan, "workload"))
     packing = Packing(labels=load["last_label"] + 1, bits=int(load["busiest_voter"]).bit_length())
-    if packing.bits <= _WIDEST_LANE and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
+    fits = packing.bits <= _WIDEST_LANE and not plan.context["roles"].amount
+    if fits and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
         plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
         size = load["voters"] * (packing.words + 1) * 16
     else:

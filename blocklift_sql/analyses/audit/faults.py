@@ -31,11 +31,14 @@ def _details(engine: Engine, plan: Plan, error: Row) -> str:
 
 def _flag_mend(plan: Plan, example: str) -> str:
     roles = plan.context["roles"]
+    if roles.amount:
+        return "Mend those rows, leave them out with `where`, or convert them, as in greatest(x, 0)."
     if roles.exposed:
         return "Mend those rows, or leave them out with `where`."
     column = roles.selected.name if roles.selected.name.isidentifier() else roles.selected.sql
     value = "1" if example.lstrip("-").replace(".", "").replace(",", "").isdigit() else repr(example)
-    return f'Say which values count as selected with an expression, such as --selected "{column} = {value}".'
+    mend = f'--selected "{column} = {value}"'
+    return f"Say which values count as selected with an expression, such as {mend}. For a quantity, set amount instead."
 
 
 def _nearest_name(engine: Engine, plan: Plan) -> str:

@@ -5,11 +5,14 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+from blocklift_sql.analyses.audit.references import named_references
 from blocklift_sql.analyses.audit.settings import AuditSettings
 from blocklift_sql.analyses.audit.wanted import bind_sources
+from blocklift_sql.analyses.audit.words import choose_words
 from blocklift_sql.compiler.plan import CHECKS_ORDER, Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.inputs.roles import Placement, Role, refuse_lists, single_roles
+from blocklift_sql.inputs.settings import source_names
 from blocklift_sql.inputs.sources import Source
 
 LIMITS = SimpleNamespace(
@@ -17,11 +20,22 @@ LIMITS = SimpleNamespace(
 )
 
 # By what the evidence supports. Rounded, so that equals keep their order from run to run.
-STRONGEST_FIRST = "round(abs(ln(effect_low)), 7) desc, round(abs(ln(effect)), 7) desc"
-_PERSONAL = ("votes", "voter_rows", "stated_membership", "membership", "blocks", "block_checks", "ballots", "selections")
+STRONGEST_FIRST = "round(abs(ln(effect_low)), 7) desc nulls last, round(abs(ln(effect)), 7) desc nulls last"
+_PERSONAL = (
+    "votes",
+    "voter_rows",
+    "stated_membership",
+    "membership",
+    "blocks",
+    "block_checks",
+    "ballots",
+    "selections",
+)
+_PERSONAL_IF_PAIRED = ("row_totals", "item_cells", "stratum_totals")
 _SINGLE_ROLES = (
+    *("voter_where", "item_where"),
     *("voter", "item", "selected", "cluster", "voters_key", "items_key", "where", "latest", "count", "exposed"),
-    *("slice_by", "strata", "voter_pool", "item_pool", "target_block", "target_attribute", "target_column"),
+    *("amount", "slice_by", "strata", "voter_pool", "item_pool", "target_block", "target_attribute", "target_column"),
 )
 
 
@@ -32,19 +46,20 @@ def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Pla
             replace(role, name=f"{setting} {number}") if settings.is_private(role.name) else role
             for number, role in enumerate(found[setting], 1)
         ]
+    lookups = {name: found[f"{name}_cells"] for name in ("voters", "items") if f"{name}_cells" in found}
     roles = SimpleNamespace(
         block=found["block"], attribute=found.get("attribute", []), **single_roles(found, _SINGLE_ROLES)
     )
     impact = ["impact_size", "rank_changes"] if roles.item else []
     plan = Plan(
         name="audit",
-        context=_context(settings, sources, roles),
+        context=_context(settings, sources, roles) | {"lookups": lookups},
         sources=sources,
         plans={"checks": "audit_checks"},
         tables=_tables(roles),
         stored=["verdicts", "voter_sums", "input_checks", *impact],
         needs_tables=True,
-        personal=_PERSONAL,
+        personal=[*_PERSONAL, *(_PERSONAL_IF_PAIRED if settings.paired else ())],
         sizes=impact[:1],
     )
     if settings.selections_only:
@@ -63,9 +78,10 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
     return {
         "settings": settings,
         "roles": roles,
+        "words": choose_words(settings, roles),
         "limits": LIMITS,
         "notes": [note for source in sources.values() for note in source.notes],
-        "sources": SimpleNamespace(**{name: sources.get(name) for name in ("votes", "voters", "items", "targets")}),
+        "sources": SimpleNamespace(**{name: sources.get(name) for name in source_names(AuditSettings)}),
         "lists_items": (lists := _lists_items(settings, roles.item)),
         "forms": SimpleNamespace(
             voter=_id_form(roles.voter, roles.voters_key, settings),
@@ -82,7 +98,10 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "voter_range": (None, None),
         "weighted": bool(roles.count or roles.exposed),
         "several_groupings": len(roles.block) > 1 or settings.placebo > 0,
-        "two_comparisons": bool(roles.strata) or settings.reference is not None,
+        "references": (references := named_references(settings.reference, roles.block)),
+        "has_peers": len(references) < len(roles.block),
+        "is_stratified": bool(roles.strata) or settings.paired,
+        "two_comparisons": bool(roles.strata or references) or settings.paired,
     }
 
 
@@ -91,7 +110,7 @@ def _lists_items(settings: AuditSettings, item: Role | None) -> bool:
 
 
 def _refuse_lists(settings: AuditSettings, roles: SimpleNamespace) -> None:
-    single = [*roles.block, roles.voter, roles.selected, roles.slice_by, roles.strata]
+    single = [*roles.block, roles.voter, roles.selected, roles.amount, roles.slice_by, roles.strata]
     single += [] if settings.selections_only else [roles.item, roles.cluster]
     refuse_lists(single, "Only attribute may be a list, and item with selections_only.")
 
@@ -126,6 +145,7 @@ def _tables(roles: SimpleNamespace) -> dict[str, str]:
         "attribute_lift": f"{keys}, attribute",
         "cluster_lift": f"{keys}, cluster",
         "block_lift": keys,
+        "gaps": f"{STRONGEST_FIRST}, {keys}, kind, label",
         "target_lift": keys.removesuffix("block") + "pairs",
         **({"impact": f"{keys}, item_rank, item"} if roles.item else {}),
         "checks": CHECKS_ORDER,

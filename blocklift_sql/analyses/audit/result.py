@@ -15,6 +15,7 @@ class AuditResult(Result):
     attribute_lift = Table("One row per block and attribute.")
     cluster_lift = Table("One row per block and cluster.")
     block_lift = Table("One row per block, over all items.")
+    gaps = Table("One row per block over all items, and per real gap too small to be a finding: each in words.")
     target_lift = Table("One row per slice and block column, pooled over all targets. Empty without targets.")
     impact = Table("One row per block and item that enters or leaves the top ranks without that block's votes.")
 

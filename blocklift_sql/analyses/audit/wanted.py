@@ -5,14 +5,23 @@ from collections.abc import Mapping
 from blocklift_sql.analyses.audit.settings import AuditSettings
 from blocklift_sql.engines import Engine
 from blocklift_sql.errors import InputError
+from blocklift_sql.inputs import expressions
 from blocklift_sql.inputs.binding import Binding
 from blocklift_sql.inputs.roles import Placement, Role, as_list
 from blocklift_sql.inputs.sources import Source
 
 _NO_VOTER = "Set voter to the column that says who voted, or independent_rows if each row is a different person."
-_NO_SELECTED = "Set selected to a column or a condition, or selections_only if rows list only what was chosen."
+_NO_SELECTED = (
+    "Set selected to a column or a condition, amount to a number such as spend, or selections_only if rows list only "
+    "what was chosen."
+)
 _NO_BLOCK = "Set block to the column that groups voters, or voters to a table that has it."
 _CONFLICTS = {
+    "amount": (
+        ("selected", "exposed", "selections_only"),
+        "it takes the place of selected, with one for each exposure",
+    ),
+    "paired": (("voters", "independent_rows", "selections_only"), "each row must name its voter and its block"),
     "independent_rows": (("voter", "voters", "latest"), "it says that there is no voter column"),
     "selections_only": (
         ("selected", "exposed", "count", "latest", "independent_rows"),
@@ -27,12 +36,14 @@ def bind_sources(
 ) -> tuple[dict[str, Source], dict[str, list[Role]]]:
     """Each source that was given, and each role that was found."""
     _check_combination(settings)
-    names = ["votes", "voters", "items", *([] if isinstance(settings.targets, Mapping) else ["targets"])]
+    # The votes come last, since `where` may read the others.
+    names = ["voters", "items", *([] if isinstance(settings.targets, Mapping) else ["targets"]), "votes"]
     bindings = {name: engine.binding(name) for name in names if getattr(settings, name) is not None}
     votes = bindings["votes"]
     _want_on_votes(votes, settings)
     _want_on_voters(bindings.get("voters", votes), settings)
     _want_on_items(bindings.get("items", votes), settings)
+    _want_where({name: bindings[name] for name in ("voters", "items") if name in bindings}, votes, settings)
     if targets := bindings.get("targets"):
         _want_on_targets(targets, settings)
     roles = {name: found for binding in bindings.values() for name, found in binding.bind(place).items()}
@@ -46,6 +57,10 @@ def _check_combination(settings: AuditSettings) -> None:
     for name, (others, reason) in _CONFLICTS.items():
         if is_set(name) and (other := next(filter(is_set, others), None)):
             raise InputError(f"Leave out {other} or {name}. They can't go together, since {reason}.")
+    if settings.paired and len(as_list(settings.block)) > 1:
+        raise InputError("paired takes one block column. Audit each in turn, or cross them with an expression.")
+    if settings.amount and settings.independent_rows and settings.placebo:
+        raise InputError("To shuffle amounts with placebo, set voter to row_number() over (), not independent_rows.")
     for name, needed in _NEEDS.items():
         if is_set(name) and not is_set(needed):
             raise InputError(f"{name} has no meaning without {needed}. Set {needed}, or leave {name} out.")
@@ -56,10 +71,27 @@ def _want_on_votes(votes: Binding, settings: AuditSettings) -> None:
         votes.want("voter", settings.voter, "voter_id", _NO_VOTER)
     needs_item = settings.items is not None or settings.latest or settings.selections_only
     votes.want("item", settings.item, "item_id" if needs_item or votes.has("item_id") else None)
-    if not settings.selections_only:
+    if not settings.selections_only and not settings.amount:
         votes.want("selected", settings.selected, "selected", _NO_SELECTED)
-    for name in ("where", "latest", "count", "exposed", "slice_by", "strata"):
+    for name in ("amount", "latest", "count", "exposed", "slice_by", "strata"):
         votes.want(name, getattr(settings, name))
+
+
+def _want_where(lookups: dict[str, Binding], votes: Binding, settings: AuditSettings) -> None:
+    """In a log of selections, exposures come from the lists of voters and items, so those must be filtered too."""
+    where = settings.where
+    if where and settings.selections_only and lookups:
+        parts: dict[frozenset[str], list[str]] = {}
+        for part in expressions.conjuncts(where) if not votes.has(where) else [where]:
+            parts.setdefault(frozenset(votes.homes(part, lookups).values()), []).append(part)
+        if any(len(homes) > 1 for homes in parts):
+            raise InputError(
+                "With selections_only, each condition of `where` must read one source. Join them with AND."
+            )
+        for name in lookups:
+            lookups[name].want(f"{name[:-1]}_where", " and ".join(parts.get(frozenset([name]), [])) or None)
+        where = " and ".join(part for homes in parts if "items" not in homes for part in parts[homes]) or None
+    votes.want("where", where, lookups=lookups)
 
 
 def _want_on_voters(voters: Binding, settings: AuditSettings) -> None:

@@ -8,8 +8,8 @@ with shown as (
         in_rest,
         stratum,
         item,
-        cast(exposed as double) as exposed,
-        cast(selected as double) as selected
+        {{ in_trials("cast(exposed as double)", roles) }} as exposed,
+        {{ in_events("cast(selected as double)", roles) }} as selected
     from {{ ref("item_totals") }}
     inner join {{ ref("audit_blocks") }} using (slice, grouping_number, block)
 ),

@@ -7,6 +7,7 @@ select
     block,
     item,
     exposed,
+    {{ "squares," if roles.amount }}
     selected
 from {{ ref("row_totals") }}
 where {{ is_used("fate") }} and exposed > 0 and {{ has_no_error(ref("input_checks")) }}

@@ -10,7 +10,8 @@ select
     votes.fate,
     count(*) as row_count,
     {{ total("votes.exposed") }} as exposed,
-    {{ total("votes.selected") }} as selected
+    {{ "sum(votes.squares) as squares," if roles.amount }}
+    {{ total_selected("votes.selected", roles) }} as selected
 from {{ ref("votes") }} as votes
 {{ join_blocks("votes", ref("groupings"), ref("membership")) }}
 group by votes.slice, groupings.grouping_number, votes.stratum, membership.block, votes.item, votes.fate

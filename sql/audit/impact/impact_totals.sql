@@ -7,7 +7,7 @@ select
     totals.block,
     cast({{ item }} as varchar) as item,
     {{ total("totals.exposed") }} as exposed,
-    {{ total("totals.selected") }} as selected
+    {{ total_selected("totals.selected", roles) }} as selected
 from {{ ref("item_totals") }} as totals
 {% if item_key_cells %}
     inner join {{ ref("item_rows") }} as described on totals.item = described.item

@@ -1,15 +1,18 @@
 -- One row per block and item that enters or leaves the top ranks when the block's votes are left out.
--- Equal fractions divide to the same double, so ties are exact.
+-- Equal fractions divide to the same double, so ties are exact. Sums of amounts tie at seven digits.
 {{ config(materialized="table") }}
+{% macro ranked(rate) -%}
+    {{ "cast(" ~ rate ~ " as real)" if roles.amount else rate }}
+{%- endmacro %}
 with items as (
     select
         slice,
         grouping_number,
         item,
         {{ total("exposed") }} as exposed,
-        {{ total("selected") }} as selected,
+        {{ total_selected("selected", roles) }} as selected,
         rank() over (
-            partition by slice, grouping_number order by {{ ratio("sum(selected)", "sum(exposed)") }} desc
+            partition by slice, grouping_number order by {{ ranked(ratio("sum(selected)", "sum(exposed)")) }} desc
         ) as item_rank
     from {{ ref("impact_totals") }}
     group by slice, grouping_number, item
@@ -48,7 +51,9 @@ ranked as (
         *,
         case
             when rate_without is not null
-                then rank() over (partition by slice, grouping_number, block order by rate_without desc nulls last)
+                then rank() over (
+                    partition by slice, grouping_number, block order by {{ ranked("rate_without") }} desc nulls last
+                )
         end as item_rank_without
     from rates
 )

@@ -25,6 +25,40 @@
     "rest_squares": ("only_rest", "only_rest"),
 } %}
 
+{# How much a table's odds ratio would stray by chance alone, from its counts and terms. #}
+{% set chance_term = "((exposed - selected + rest_selected + 1) * only_own"
+    ~ " + (selected + rest_exposed - rest_selected + 1) * only_rest) / size" %}
+
+{# Herfindahl's index: 1 if one item has all the weight. #}
+{% macro concentration() -%}
+    case when items > 1 then {{ clip("weight_squares / (weight * weight)", "1 / items", 1) }} else 1 end
+{%- endmacro %}
+
+{# How often a pair of votes disagrees, against how often it would if all the items were equally popular. #}
+{% macro disagreement() -%}
+    least(1, coalesce(
+        (only_own + only_rest) / nullif(weight * (own_rate * (1 - other_rate) + other_rate * (1 - own_rate)), 0), 1
+    ))
+{%- endmacro %}
+
+{# The variance that items add to the log odds ratio, by differing in it more than chance would have them. #}
+{% macro scatter() -%}
+    case
+        when concentration < 1 - 1e-9 and cross_products > 0 and only_own * only_rest > 0
+            then greatest(0, (
+                (own_squares * only_rest / only_own - 2 * cross_products + rest_squares * only_own / only_rest)
+                / (1 - concentration) - chance
+            ) / (only_own * only_rest))
+        else 0
+    end
+{%- endmacro %}
+
+{# With `paired`, voters who agree with themselves make a vote worth more than an independent one. Where none ever
+   disagrees, it is taken that the next might. #}
+{% macro paired_design(side="") -%}
+    greatest({{ side }}disagreement, least(1, 1 / {{ side }}weight))
+{%- endmacro %}
+
 {# What is left of a sum. Rounding must not leave a trace of something where there is nothing. #}
 {% macro remainder(whole, part) -%}
     case when {{ whole }} - {{ part }} > 1e-10 * {{ whole }} then {{ whole }} - {{ part }} else 0 end

@@ -1,26 +1,26 @@
-{# The plain rates first, then what was expected, where that tells another story. #}
-{% macro finding_sentence(settings, roles) -%}
-    case when voters = 1 then 'One voter, ' || block || ',' else 'Group ' || block end
-    {% if roles.block[1:] %}
-    || ' (' || {{ block_column(roles) }} || ')'
-    {% endif %}
-    || ' selected '
-    || case kind when 'attribute' then label when 'cluster' then 'cluster ' || label else 'an item' end
-    || ' in ' || {{ percent("rate") }} || ' of ' || cast(exposed as varchar) || ' exposures'
-    {% if roles.slice_by %}
-    || {{ literal(" where " ~ roles.slice_by.name ~ " is ") }} || slice
-    {% endif %}
-    || ', against '
-    || case when rest_selected = 0 then 'none of ' || cast(rest_exposed as varchar) else {{ percent("rest_rate") }} end
-    || ' for ' || {{ "'everyone else'" if settings.reference is none else "'group ' || " ~ reference_block(settings) }}
-    || case
-        when is_about_rejections
-            then '. Like for like it left ' || {{ percent("(1 - matched_rate)") }} || ' unselected, where '
-            || {{ percent("(1 - expected_rate)") }} || ' was expected: an effect of ' || {{ times("strength") }}
-        when abs(ln(effect * greatest(rest_rate, 1e-12) / greatest(rate, 1e-12))) < 0.1e0
-            then ': ' || {{ times("rate / rest_rate") }} || ' times as often'
-        else '. Like for like it selected ' || {{ percent("matched_rate") }} || ', where '
-            || {{ percent("expected_rate") }} || ' was expected: an effect of ' || {{ times("strength") }}
+{# A rate as a sentence gives it: a share, or a mean amount. #}
+{% macro shown_rate(rate, roles) -%}
+    {{ figure(rate) if roles.amount else percent(rate) }}
+{%- endmacro %}
+
+{# Such as " (77 of 91)". #}
+{% macro shown_counts(roles) -%}
+    ' (' || {{ "'over '" if roles.amount else grouped("selected") ~ " || ' of '" }} || {{ grouped("exposed") }} || ')'
+{%- endmacro %}
+
+{# The one of `texts` that belongs to a row's block column. #}
+{% macro for_block_column(texts) -%}
+    {% if texts[1:] %}
+    case grouping_number
+        {% for text in texts %}
+        when {{ loop.index0 }} then {{ literal(text) }}
+        {% endfor %}
     end
-    || '.'
+    {%- else %}
+    cast({{ literal(texts[0]) }} as varchar)
+    {%- endif %}
+{%- endmacro %}
+
+{% macro in_slice(roles) -%}
+    {{ literal(" where " ~ roles.slice_by.name ~ " is ") ~ " || slice" if roles.slice_by else "''" }}
 {%- endmacro %}

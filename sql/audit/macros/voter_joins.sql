@@ -20,3 +20,15 @@
 {% macro shuffle_key(shuffle, thing) -%}
     md5({{ compound_key([shuffle, thing]) }})
 {%- endmacro %}
+
+{# With `paired`, the voter's own id is the first part of its key, and of its stratum. #}
+{% macro pair_of(key) -%}
+    split_part({{ key }}, {{ separator() }}, 1)
+{%- endmacro %}
+
+{# One row per id of `voters` or `items`, with the columns of it that `where` reads. #}
+{% macro lookup(source, name, key, form, columns) -%}
+    select distinct {{ as_id(key, form) }} as blocklift_{{ name }}, {{ columns | map(attribute="sql") | join(", ") }}
+    from {{ source }}
+    where {{ as_id(key, form) }} is not null
+{%- endmacro %}

@@ -1,15 +1,16 @@
 -- One row per block: does it favour or avoid something? It is judged on its targets if it has any, else on a scan of
 -- its labels, or on its rate over all items if no label sets some items apart.
 {% set keys = "slice, grouping_number, block" %}
+{% set is_supported = "(reason_code = 'finding' or (reason_code = 'small_gap' and kind <> 'block'))" %}
 with cells as (
     select
         *,
-        kind <> 'block' and reason_code in ('finding', 'small_gap') as is_supported,
+        {{ is_supported }} as is_supported,
         -- The best supported cell comes first, and between equals, rounding must not choose.
         row_number() over (
             partition by {{ keys }}
             order by
-                case when kind <> 'block' and reason_code in ('finding', 'small_gap') then 0 else 1 end,
+                case when {{ is_supported }} then 0 else 1 end,
                 floor(coalesce(strength, 1) * 1e7 + 0.5e0) desc, kind asc, label asc
         ) as place
     from {{ ref("reasons") }}
@@ -28,6 +29,12 @@ blocks as (
         sum(case when kind = 'cluster' then chi_squared end) as cluster_chi_squared,
         max(case when is_supported and place = 1 then strength end) as best_strength,
         max(case when is_supported and place = 1 then direction end) as best_direction,
+        max(case when is_supported and place = 1 then kind end) as best_kind,
+        max(case
+            when kind = 'block' or p_value is null then null
+            when rate_ratio_low > 0 and rate_ratio_high > 0 then greatest(rate_ratio_high, 1 / rate_ratio_low)
+            else 1e9
+        end) as widest_ratio,
         avg(case when is_target then lift end) as average_lift,
         count(case when is_target and verdict = 'inconclusive' then 1 end) as unsettled_targets,
         avg(case when is_target then effect end) as mean_for,
@@ -37,7 +44,7 @@ blocks as (
         string_agg(
             case
                 when is_target or (not has_targets and is_supported and {{ reaches("strength", "inconclusive") }})
-                    then label
+                    then case when kind = 'block' then 'overall rate' else label end
             end, ', ' order by label
         ) as evidence
     from cells
@@ -47,7 +54,7 @@ blocks as (
 based as (
     select
         *,
-        case when has_targets then 'targets' when labels > 0 then 'scan' else 'overall' end as basis,
+        case when labels = 0 then 'overall' when has_targets then 'targets' else 'scan' end as basis,
         case when mean_for >= mean_against - 1e-9 then mean_for else mean_against end as target_strength,
         case when mean_for >= mean_against - 1e-9 then best_for else best_against end as best_target,
         case when mean_for >= mean_against - 1e-9 then 'favours' else 'avoids' end as target_direction
@@ -75,7 +82,7 @@ select
     block,
     overall_voters as voters,
     basis,
-    evidence,
+    case when basis <> 'overall' then evidence end as evidence,
     average_lift,
     {{ tier("average_lift") }} as lift_tier,
     verdict,
@@ -96,7 +103,8 @@ select
                 || case when other_findings > 0 then '; it has findings outside its targets' else '' end
         when evidence is not null
             then
-                'its strongest gap beyond chance has an effect of '
+                'its strongest gap beyond chance' || case when best_kind = 'block' then ', over all items,' else '' end
+                || ' has an effect of '
                 || {{ times("case best_direction when 'favours' then best_strength else 1 / best_strength end") }}
         when verdict = 'inconclusive' then 'too little data on most attributes or clusters'
         else 'no attribute or cluster stands out from chance'
@@ -107,5 +115,6 @@ select
         when basis = 'overall' then overall_direction
         when basis = 'scan' then best_direction
         else target_direction
-    end as direction
+    end as direction,
+    case when widest_ratio <= 100 then widest_ratio end as ruled_out
 from judged

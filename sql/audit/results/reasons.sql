@@ -19,8 +19,8 @@ select
         when 'no_comparison'
             then case
                 when rest_exposed > 0 then 'no comparison: the block and the rest share no item or stratum'
-                else 'no comparison: {{ "no one else was" if settings.reference is none else "the reference was not" }}'
-                || ' shown it'
+                when reference is null then 'no comparison: no one else was shown it'
+                else 'no comparison: the reference block was not shown it'
             end
         when 'no_other_items' then 'no contrast: every item that both sides saw has it, so see block_lift'
         when 'too_few_voters' then 'too little data: one voter on each side'
@@ -35,7 +35,7 @@ select
         when 'peers' then 'explained by its peers: the typical block does the same'
         else 'no clear gap' || possible
     end
-    {% if roles.strata %}
+    {% if is_stratified %}
         || case when difference * (rate - rest_rate) < -1e-18 then '; the direction reverses without strata' else '' end
     {% endif %}
         as reason

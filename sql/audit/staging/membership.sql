@@ -2,15 +2,17 @@
 {% set shuffles_voters = settings.placebo and not settings.independent_rows %}
 {{ config(materialized="table" if shuffles_voters else "ephemeral") }}
 {% if shuffles_voters %}
+    {# With `paired`, a voter's own blocks are dealt out among its own rows. #}
+    {% set pair = pair_of("stated.voter") ~ ", " if settings.paired else "" %}
     with dealt as (
         select
             groupings.grouping_number,
             stated.voter,
             stated.block,
-            row_number() over (partition by groupings.grouping_number order by stated.block) as block_seat,
+            row_number() over (partition by groupings.grouping_number order by {{ pair }}stated.block) as block_seat,
             row_number() over (
                 partition by groupings.grouping_number
-                order by {{ shuffle_key("groupings.grouping_number", "stated.voter") }}
+                order by {{ pair }}{{ shuffle_key("groupings.grouping_number", "stated.voter") }}
             ) as voter_seat
         from {{ ref("stated_membership") }} as stated
         inner join {{ ref("groupings") }} as groupings

@@ -13,11 +13,5 @@
     {{ "union distinct" if settings.own_group }}
 {% endif %}
 {% if settings.own_group %}
-    select distinct
-        blocks.grouping_number,
-        blocks.block,
-        labels.label
-    from {{ ref("blocks") }} as blocks
-    inner join {{ ref("labels") }} as labels on blocks.block = labels.value
-    where labels.kind = 'attribute'
+    select grouping_number, block, label from {{ ref("own_targets") }}
 {% endif %}

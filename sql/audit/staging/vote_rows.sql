@@ -3,7 +3,7 @@
 with cells as (
     select
         {{ as_key(roles.slice_by) }} as slice,
-        {{ as_key(roles.strata) }} as stratum,
+        {{ as_key(roles.strata) }} as {{ "own_stratum" if settings.paired else "stratum" }},
         {{ as_id(tidy_ids.get("voter", roles.voter), forms.voter) if roles.voter else "''" }} as voter_id,
         {% if lists_items %}
             {{ each_value(as_text(roles.item), settings.list_separator) }} as listed_item,
@@ -25,6 +25,9 @@ with cells as (
         {{ as_count(roles.exposed) if roles.exposed else 1 }} as shown,
         {% if settings.selections_only %}
             1 as chosen,
+        {% elif roles.amount %}
+            {{ if_kept(roles.where, as_amount(roles.amount)) }} as chosen,
+            {{ if_kept(roles.where, as_text(roles.amount)) }} as unreadable_flag_text,
         {% else %}
             {{ if_kept(roles.where, as_count(roles.selected) if roles.exposed else as_flag(roles.selected)) }}
                 as chosen,
@@ -34,7 +37,7 @@ with cells as (
             {{ compound_key([roles.count, roles.exposed] | select | map(attribute="sql")) }} as unreadable_count_text,
         {% endif %}
         {{ is_kept(roles.where) }} as kept
-    from {{ ref("votes_source") }}
+    from {{ ref("votes_with_lookups" if lookups else "votes_source") }}
 ),
 
 {% if lists_items %}
@@ -52,6 +55,10 @@ keyed as (
         {% if settings.independent_rows %}
             -- With no voters, rows that share their blocks share a key, and the counts treat each as a voter.
             {{ compound_key(block_cells) }} as voter,
+        {% elif settings.paired %}
+            -- A voter is counted once in each block, and is the stratum within which the blocks are compared.
+            {{ compound_key(["voter_id", "slice"] + block_cells) }} as voter,
+            {{ compound_key(["voter_id", "own_stratum"]) }} as stratum,
         {% elif roles.slice_by and not sources.voters %}
             -- Each slice is its own audit, so a voter may change blocks between slices.
             {{ compound_key(["voter_id", "slice"]) }} as voter,
@@ -65,7 +72,11 @@ keyed as (
             item_id as item,
         {% endif %}
         cast({{ "shown * copies" if roles.count else "shown" }} as bigint) as exposed,
-        cast({{ "chosen * copies" if roles.count else "chosen" }} as bigint) as selected
+        {% if roles.amount %}
+            chosen * chosen{{ " * copies" if roles.count }} as squares,
+        {% endif %}
+        cast({{ "chosen * copies" if roles.count else "chosen" }} as {{ "double" if roles.amount else "bigint" }})
+            as selected
     from {{ "entries" if lists_items else "cells" }}
 )
 
@@ -77,6 +88,8 @@ select
         {% endif %}
         {% if weighted %}
             when copies < 0 or shown < 0 then {{ fate("unreadable_count") }}
+        {% endif %}
+        {% if roles.exposed %}
             when chosen > shown then {{ fate("unreadable_flag") }}
         {% endif %}
         when chosen < 0 then {{ fate("unreadable_flag") }}

@@ -5,6 +5,7 @@
         {{ as_id(roles.voters_key, forms.voter) }} as voter,
         {{ voter_cells(roles) }}
     from {{ ref("voters_source") }}
+    {{ "where " ~ is_kept(roles.voter_where) if roles.voter_where }}
 {% else %}
     select distinct
         voter,

@@ -8,6 +8,7 @@ select
     item_id,
     exposed,
     selected,
+    {{ "squares," if roles.amount }}
     {% if not sources.voters %}
         {{ numbered("block", roles.block) }}
         voter_pool,

@@ -4,7 +4,7 @@ with shared as (
     select
         block_id,
         label_number,
-        {{ shared_correlation("correlation", "degrees") }} as correlation,
+        {{ shared_correlation("correlation", "degrees", widest=0.25) }} as correlation,
         greatest(own.variance, other.variance) as variance,
         own.degrees + other.degrees as degrees,
         own.companions as own_here,

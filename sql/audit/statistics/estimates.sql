@@ -31,36 +31,35 @@ voters as (
 select
     block_id,
     label_number,
-    {% for count in ["voters", "exposed", "selected", "rest_exposed", "rest_selected", "global_exposed",
-        "global_selected"] %}
-        cast({{ count }} as bigint) as {{ count }},
+    cast(voters as bigint) as voters,
+    {% for side in ["", "rest_", "global_"] %}
+        {{ as_exposures(side ~ "exposed", roles) }} as {{ side }}exposed,
+        {{ as_selections(side ~ "selected", roles) }} as {{ side }}selected,
+        {{ as_rate(side ~ "rate", roles) }} as {{ side }}rate,
     {% endfor %}
-    rate,
-    rest_rate,
-    global_rate,
-    wilson_low,
-    wilson_high,
-    own_low as rate_low,
-    own_high as rate_high,
+    {{ as_rate("own_low", roles) }} as rate_low,
+    {{ as_rate("own_high", roles) }} as rate_high,
     lift,
     {{ lift_low("ratio_low", "exposed / global_exposed") }} as lift_low,
     {{ lift_high("inverse_ratio_low", "exposed / global_exposed") }} as lift_high,
-    max_lift,
     lift_tier,
-    expected,
+    {{ "expected / events_per_amount as" if roles.amount }} expected,
     chi_squared,
-    odds_ratio,
-    odds_ratio * odds_margin as odds_ratio_low,
-    odds_ratio / odds_margin as odds_ratio_high,
+    {% for name in ["wilson_low", "wilson_high", "max_lift", "odds_ratio"] %}
+        {{ unless_amount(name, roles) }} as {{ name }},
+    {% endfor %}
+    {{ unless_amount("odds_ratio * odds_margin", roles) }} as odds_ratio_low,
+    {{ unless_amount("odds_ratio / odds_margin", roles) }} as odds_ratio_high,
     rate_ratio,
     rate_ratio_low,
     rate_ratio_high,
-    difference,
-    difference_low,
-    difference_high,
-    difference * exposed as extra
+    {% for name in ["difference", "difference_low", "difference_high"] %}
+        {{ as_rate(name, roles) }} as {{ name }},
+    {% endfor %}
+    difference * exposed{{ " / events_per_amount" if roles.amount }} as extra
 from {{ ref("contingency") }}
 inner join {{ ref("lifts") }} using (block_id, label_number)
 inner join voters using (block_id, label_number)
 inner join baselines using (block_id, label_number)
 left join gaps using (block_id, label_number)
+{{ "inner join " ~ ref("audit_blocks") ~ " using (block_id)" if roles.amount }}

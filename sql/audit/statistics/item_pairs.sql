@@ -1,4 +1,5 @@
 -- One row per block and item that the rest saw too: the block against the rest on that very item, over its strata.
+-- With `paired` there is a row for each voter too.
 {{ config(materialized="ephemeral") }}
 with terms as (
     select
@@ -10,30 +11,26 @@ with terms as (
     from (select *, exposed + rest_exposed as size from {{ ref("item_cells") }} where rest_exposed > 0) as shared
 ),
 
-{% set summed = "sum" if roles.strata else "" %}
+{% set summed = "sum" if roles.strata and not settings.paired else "" %}
 items as (
     select
         block_id,
         item,
+        {{ pair_of("stratum") ~ " as pair," if settings.paired }}
         {% for name in pair_terms %}
             {{ summed }}({{ name }}) as {{ name }},
         {% endfor %}
         {{ summed }}(weight) as weight,
-        -- How much the item's odds ratio would stray by chance alone.
-        {{ summed }}(
-            ((exposed - selected + rest_selected + 1) * only_own
-            + (selected + rest_exposed - rest_selected + 1) * only_rest) / size
-        ) as chance
+        {{ summed }}({{ chance_term }}) as chance
     from terms
-    {{ "group by block_id, item, is_merged" if roles.strata }}
+    {{ "group by block_id, item, is_merged" if summed }}
 )
 
 select
     block_id,
     item,
     {{ pair_terms | join(", ") }},
-    {% for name, (left, right) in pair_products.items() %}
-        {{ left }} * {{ right }} as {{ name }},
-    {% endfor %}
+    {{ "pair," if settings.paired }}
+    weight,
     chance
 from items

@@ -1,5 +1,10 @@
 -- One row per cell and part that can be tested: the two sides, and the shifts in log odds between them that would
 -- need no preference. There are two readings of those, and a finding must survive both.
+{% set design = {
+    "own_here": paired_design("here."), "other_here": paired_design("here."),
+    "own_elsewhere": paired_design("elsewhere."), "other_elsewhere": paired_design("elsewhere."),
+    "degrees": "1 / greatest(here.concentration, elsewhere.concentration) - 1",
+} if settings.paired else {} %}
 with labels as (
     select
         here.block_id,
@@ -10,9 +15,9 @@ with labels as (
         here.other_rate,
         here.own_size,
         here.other_size,
-        here.own_size / design.own_here as own_effective,
-        here.other_size / design.other_here as other_effective,
-        design.degrees,
+        here.own_size / {{ design.get("own_here", "design.own_here") }} as own_effective,
+        here.other_size / {{ design.get("other_here", "design.other_here") }} as other_effective,
+        {{ design.get("degrees", "design.degrees") }} as degrees,
         1 / here.weight + 1 / elsewhere.weight as one_count,
         elsewhere.own_rate / nullif(elsewhere.other_rate, 0) as activity_ratio,
         -- First reading: the block's odds are to the rest's as they are on the other items.
@@ -29,7 +34,8 @@ with labels as (
         end as way,
         elsewhere.own_rate as own_elsewhere,
         elsewhere.other_rate as other_elsewhere,
-        design.own_elsewhere / elsewhere.own_size + design.other_elsewhere / elsewhere.other_size as inverse_sizes,
+        {{ design.get("own_elsewhere", "design.own_elsewhere") }} / elsewhere.own_size
+        + {{ design.get("other_elsewhere", "design.other_elsewhere") }} / elsewhere.other_size as inverse_sizes,
         (elsewhere.own_size * elsewhere.own_rate + elsewhere.other_size * elsewhere.other_rate + 0.5e0)
         / (elsewhere.own_size + elsewhere.other_size + 1) as pooled_elsewhere,
         -- A label's few items may agree by luck, so they are taken to scatter at least as the others do.
@@ -43,8 +49,10 @@ with labels as (
     inner join {{ ref("contrasts_" ~ n) }} as elsewhere
         on here.block_id = elsewhere.block_id and here.part = elsewhere.part
             and here.label_number = elsewhere.label_number
-    inner join {{ ref("design_effects") }} as design
-        on here.block_id = design.block_id and here.label_number = design.label_number
+    {% if not settings.paired %}
+        inner join {{ ref("design_effects") }} as design
+            on here.block_id = design.block_id and here.label_number = design.label_number
+    {% endif %}
     where here.is_label and not elsewhere.is_label
 ),
 
@@ -108,16 +116,15 @@ select
     shift_variance,
     item_variance,
     item_degrees,
-    {% if settings.reference is none %}
-        peer_low,
-        peer_high,
+    {% if has_peers %}
+        coalesce(peer_low, 0) as peer_low,
+        coalesce(peer_high, 0) as peer_high,
     {% else %}
-        -- A reference is trusted, so there are no peers to allow for.
         0e0 as peer_low,
         0e0 as peer_high,
     {% endif %}
     least(first_shift, second_shift) as low_shift,
     greatest(first_shift, second_shift) as high_shift
 from readings
-{{ "inner join " ~ ref("peers") ~ " using (block_id, label_number)" if settings.reference is none }}
+{{ "left join " ~ ref("peers") ~ " using (block_id, label_number)" if has_peers }}
 where degrees > 1e-9 and shift_variance is not null

@@ -1,24 +1,7 @@
 -- One row per cell that shares a stratum with the rest: both sides' rates and their odds ratio, pooled over strata
 -- with Mantel-Haenszel weights. With no strata these are the plain ones.
 {{ config(materialized="table") }}
-with strata as (
-    {% if roles.strata %}
-        {% set same_label = " over (partition by audit_id, stratum, label_number)" %}
-        select
-            block_id,
-            label_number,
-            exposed,
-            selected,
-            {{ without_own(sum_of_rest("exposed") ~ same_label, "exposed") }} as rest_exposed,
-            {{ without_own(sum_of_rest("selected") ~ same_label, "selected") }} as rest_selected
-        from {{ ref("stratum_totals") }}
-    {% else %}
-        select block_id, label_number, exposed, selected, rest_exposed, rest_selected
-        from {{ ref("contingency") }}
-    {% endif %}
-),
-
-sums as (
+with sums as (
     select
         block_id,
         label_number,
@@ -26,7 +9,7 @@ sums as (
             sum({{ term }}) as {{ name }},
         {% endfor %}
         sum(exposed * rest_exposed / size) as weight
-    from (select *, exposed + rest_exposed as size from strata where rest_exposed > 0) as shared
+    from {{ ref("stratum_tables") }}
     group by block_id, label_number
 ),
 

@@ -4,8 +4,9 @@
     -- One row per finding to retest, and for all items, in each part that its block's drivers split the items into.
 {% endif %}
 {{ config(materialized="table") }}
+with
 {% if n > 0 %}
-    with retested as (
+    retested as (
         select block_id, label_number, driver, earlier_driver from {{ ref("drivers_" ~ n) }}
         where label_number <> driver
     ),
@@ -29,18 +30,50 @@
         select block_id, label_number from retested
         union all
         select block_id, 0 as label_number from splits
+    ),
+{% endif %}
+
+{% set keys = "block_id, part, label_number" if n > 0 else "block_id, label_number" %}
+{% set terms = pair_terms | list + ["chance"] %}
+labelled as (
+    select * from {{ "parts" if n > 0 else ref("item_pairs") }}
+    inner join {{ ref("item_labels") }} using (item)
+    {{ "inner join wanted using (block_id, label_number)" if n > 0 }}
+)
+{% if settings.paired %}
+    ,
+
+    -- The voter takes the item's place as the unit. `whole_` is its sum over all items.
+    voters as (
+        select
+            {% for name in terms + ["weight"] %}
+                sum({{ name }}) as {{ name }},
+            {% endfor %}
+            {% for name in ["weight", "only_own", "only_rest"] %}
+                max(sum({{ name }})) over (partition by block_id, {{ "part, " if n > 0 }}pair) as whole_{{ name }},
+            {% endfor %}
+            max(count(*)) over (partition by block_id, {{ "part, " if n > 0 }}pair) - count(*) as other_items,
+            {{ keys }}
+        from labelled
+        group by {{ keys }}, pair
     )
 {% endif %}
 
 select
-    block_id,
-    {{ "part" if n > 0 else "0 as part" }},
-    label_number,
-    {% for name in pair_terms | list + pair_products | list + ["chance"] %}
+    {{ keys }},
+    {{ "0 as part," if n == 0 }}
+    {% for name in terms %}
         sum({{ name }}) as {{ name }},
     {% endfor %}
+    {% for name, (left, right) in pair_products.items() %}
+        sum({{ left }} * {{ right }}) as {{ name }},
+        {% if settings.paired %}
+            -- What the sum over all items loses when the label's items are taken out.
+            sum(whole_{{ left }} * whole_{{ right }} - (whole_{{ left }} - {{ left }}) * (whole_{{ right }} - {{ right }}))
+                as taken_{{ name }},
+        {% endif %}
+    {% endfor %}
+    {{ "cast(count(case when other_items = 0 then 1 end) as double) as taken_items," if settings.paired }}
     cast(count(*) as double) as items
-from {{ "parts" if n > 0 else ref("item_pairs") }}
-inner join {{ ref("item_labels") }} using (item)
-{{ "inner join wanted using (block_id, label_number)" if n > 0 }}
-group by block_id, {{ "part, " if n > 0 }}label_number
+from {{ "voters" if settings.paired else "labelled" }}
+group by {{ keys }}

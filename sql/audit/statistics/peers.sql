@@ -19,6 +19,10 @@ with cells as (
         rest_selected as rest_s,
         global_selected - expected_by_item as rest_e
     from {{ ref("contingency") }}
+    {% if references %}
+        -- A reference is trusted, so there are no peers to allow for.
+        where block_id in (select free.block_id from {{ ref("audit_blocks") }} as free where free.reference is null)
+    {% endif %}
 ),
 
 all_items as (

@@ -4,7 +4,7 @@
 with pairs as (
     select
         *,
-        (own_effective * matched_rate + other_effective * rate_at_same_odds) / (own_effective + other_effective)
+        (own_effective * matched_rate / unit + other_effective * rate_at_same_odds) / (own_effective + other_effective)
             as null_rate
     from {{ ref("verdicts") }}
     where is_target and p_value is not null and grouping_number < {{ roles.block | length }}
@@ -31,10 +31,11 @@ pooled as (
         {{ keys }},
         count(*) as pairs,
         count(distinct block) as blocks,
-        sum(exposed) as exposed,
-        sum(selected) as selected,
+        {{ total("exposed") }} as exposed,
+        {{ total_selected("selected", roles) }} as selected,
+        max(unit) as unit,
         1 / sum(weight) as one_count,
-        least(sum(weight * matched_rate) / sum(weight), 1) as rate,
+        least(sum(weight * matched_rate / unit) / sum(weight), 1) as rate,
         least(sum(weight * rate_at_same_odds) / sum(weight), 1) as expected_rate,
         least(sum(weight * null_rate) / sum(weight), 1) as null_rate,
         {{ bounded_degrees("sum(weight * df) / sum(weight)") }} as df,
@@ -47,8 +48,8 @@ sized as (
     select
         *,
         coalesce(null_rate * (1 - null_rate) * greatest(blocks - 1, 1) / nullif(variance * blocks, 0), 0) as size,
-        -- Where the rest never select, or always do, the rate still departs from something.
-        {{ clip("expected_rate", "1e-300", "1 - 1e-16") }} as fitted_rate
+        -- An outcome that the rest never had is not impossible, so half a vote of it is expected.
+        {{ clip("expected_rate", "least(rate, one_count / 2)", "greatest(rate, 1 - one_count / 2)") }} as fitted_rate
     from pooled
 ),
 
@@ -66,9 +67,9 @@ select
     pairs,
     exposed,
     selected,
-    rate,
-    expected_rate,
-    {{ strength("rate", "expected_rate", "one_count") }} as strength,
-    {{ is_thin("expected_rate", "one_count") }} as is_thin,
+    rate * unit as rate,
+    expected_rate * unit as expected_rate,
+    {{ strength("tails.rate", "tails.expected_rate", "one_count") }} as strength,
+    {{ is_thin("tails.expected_rate", "one_count") }} as is_thin,
     case when tail > 1 then 1 when tail < 1e-250 then 0 else tail end as p_value
 from tails

@@ -47,7 +47,7 @@ cells as (
     select
         *,
         case
-            when {{ "in_rest" if settings.reference is not none else "false" }} then 'reference'
+            when block = reference then 'reference'
             when p_value is null and coalesce(contrasts, 0) = 0 then 'no_comparison'
             when p_value is null and contrasts = 1 and label_number > 0 then 'no_other_items'
             when p_value is null then 'too_few_voters'
@@ -80,6 +80,7 @@ select
     slice,
     grouping_number,
     block,
+    reference,
     kind,
     label,
     {{ estimate_columns | join(", ") }},
@@ -87,8 +88,8 @@ select
     activity_ratio,
     mix_ratio,
     peer_ratio,
-    matched_rate,
-    expected_rate,
+    {{ as_rate("matched_rate", roles) }} as matched_rate,
+    {{ as_rate("expected_rate", roles) }} as expected_rate,
     case when sign < 0 then 1 / strength else strength end as effect,
     case when sign < 0 then 1 / strength_low else strength_low end as effect_low,
     case when strength > 1 + 1e-9 then case when sign > 0 then 'favours' else 'avoids' end end as direction,
@@ -107,6 +108,7 @@ select
     coalesce(is_thin, true) as is_thin,
     {{ "is_declared is not null" if has_targets else "false" }} as is_target,
     {{ "has_targets is not null" if has_targets else "false" }} as has_targets,
+    {{ as_rate("1e0", roles) }} as unit,
     weight,
     rate_at_same_odds,
     own_effective,

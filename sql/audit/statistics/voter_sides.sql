@@ -9,14 +9,16 @@ with own as (
         label_number,
         cast(voters as double) as voters,
         {% for product in voter_products %}
-            sum_{{ product }} as {{ product }},
+            sum_{{ product }}
+            {%- for factor in product %}{{ (in_events if factor in "st" else in_trials)("", roles) }}{% endfor %}
+                as {{ product }},
         {% endfor %}
         selected as s,
         exposed as n
     from {{ ref("voter_sums") }}
-    inner join (select block_id, slice, grouping_number, block from {{ ref("audit_blocks") }}) as blocks
-        using (slice, grouping_number, block)
-    inner join {{ ref("contingency") }} using (block_id, label_number)
+    inner join {{ ref("audit_blocks") }} using (slice, grouping_number, block)
+    inner join (select block_id, label_number, exposed, selected from {{ ref("contingency") }}) as counts
+        using (block_id, label_number)
 ),
 
 -- What each block adds to a side's totals.

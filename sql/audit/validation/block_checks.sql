@@ -3,7 +3,8 @@
 {% set source = (sources.voters or sources.votes).name %}
 {{ check("voter_in_two_blocks", "error", count="sum(split_voters)",
     message=literal(source ~ ": in column ") ~ " || " ~ quoted("block_column") ~ " || ', voter ' || min(split_example) || "
-    ~ literal(". Give each voter one block, or use slice_by if voters change blocks over time.")
+    ~ literal(". Give each voter one block; or set paired, to compare each voter with itself; or use slice_by, if"
+    ~ " voters change blocks over time.")
 ) }}
 from {{ ref("blocks") }}
 where split_voters > 0
@@ -46,3 +47,20 @@ having count(*) > 1
     where voter is null
     having count(*) > 0
 {% endif %}
+{% if settings.paired %}
+    union all
+    {{ check("no_pairs", "error", count=0, message=literal("paired: no voter is in more than one block, so none can be"
+        ~ " compared with itself. Check voter and block, or leave paired out.")) }}
+    from {{ ref("stated_membership") }}
+    having count(*) > 0 and count(distinct {{ pair_of("voter") }}) = count(*)
+{% endif %}
+{% for lookup in lookups %}
+    union all
+    {{ check("where_is_ambiguous", "error", count=0, message=literal(
+        "where: " ~ sources[lookup].name ~ " has several values of "
+        ~ lookups[lookup] | map(attribute="sql") | join(" or ") ~ " for one id, so it isn't clear which to test."
+        ~ " Use a column that has one value for each, or list them in a cell."
+    )) }}
+    from {{ ref(lookup ~ "_lookup") }}
+    having count(*) > count(distinct blocklift_{{ lookup }})
+{% endfor %}

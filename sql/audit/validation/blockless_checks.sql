@@ -1,4 +1,5 @@
--- One row per block column in which some of the rows used have no block. It is an error if none has one.
+-- One row per block column in which some of the rows used have no block. It is an error if none has one,
+-- or if none has the reference block.
 with tally as (
     select
         grouping_number,
@@ -26,3 +27,15 @@ union all
 {% endif %}
 from tally
 where without_block = used and used > 0
+{% if references %}
+    union all
+    {{ check("empty_reference", "error", count=0, message="'reference: block ' || " ~ quoted("reference")
+        ~ " || ' has no rows that can be used. Check `where`, and that its voters are among the votes.'") }}
+    from {{ ref("reference_blocks") }}
+    left join (
+        select distinct grouping_number, block from {{ ref("row_totals") }}
+        where {{ is_used("fate") }} and exposed > 0
+    ) as seen
+        on column_number = seen.grouping_number and reference = seen.block
+    where seen.block is null
+{% endif %}

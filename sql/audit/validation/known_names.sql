@@ -8,3 +8,4 @@ select
     kind,
     label as name
 from {{ ref("label_numbers") }}
+where label_number > 0

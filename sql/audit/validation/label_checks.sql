@@ -48,10 +48,10 @@ having count(*) > 1
     union all
     {{ check("no_own_group", "error", count=0, message=literal("own_group: no block has an attribute of the same name."
         ~ " Set attribute to the column that says which group an item is from, spelled as the blocks are.")) }}
-    from {{ ref("targets") }}
+    from {{ ref("own_targets") }}
     having count(*) = 0
 {% endif %}
-{% if has_targets or settings.reference is not none %}
+{% if has_targets or references %}
     union all
     {{ check("unknown_name", "error", count=1,
         message="setting || ': there is no ' || kind || ' ' || " ~ quoted("name") ~ " || '.'"

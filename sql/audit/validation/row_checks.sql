@@ -20,6 +20,17 @@
     {% else %}
         {{ fact("rows_missing_item", "warning", count="missing_item",
             message="Rows left out because they name no item.") }}
+    {% endif %}
+    {% if roles.amount %}
+        {{ fact("rows_missing_flag", "warning", count="missing_flag",
+            message="Rows left out because their amount is missing. If that means none, set amount to coalesce("
+            ~ (roles.amount.name if roles.amount.name.isidentifier() else "...") ~ ", 0).") }}
+        {{ fact("unreadable_flag", "error", count="unreadable_flag",
+            message=column_of(votes, roles.amount) ~ " must hold numbers from 0 up, with no currency sign or thousands"
+            ~ " separator.") }}
+        {{ fact("no_amounts", "error", count="used", when="selected = 0 and exposed > 0",
+            message=column_of(votes, roles.amount) ~ " is 0 in every row, so there is nothing to compare.") }}
+    {% elif roles.selected %}
         {{ fact("rows_missing_flag", "warning", count="missing_flag",
             message="Rows left out because `selected` is missing.") }}
         {{ fact("unreadable_flag", "error", count="unreadable_flag",

@@ -31,7 +31,8 @@ by_block as (
         {{ total_where("once", "is_used and attributes = 0") }} as without_attribute,
         {{ total_where("once", "is_used and not is_listed") }} as unlisted,
         {{ total_where("exposed", "is_used and grouping_number = 0") }} as exposed,
-        {{ total_where("selected", "is_used and grouping_number = 0") }} as selected,
+        {{ total_where("sign(selected)" if roles.amount else "selected", "is_used and grouping_number = 0") }}
+            as selected,
         -- A block has no more cells than there are labels, or than its items carry.
         least({{ total_where("labels", "is_used") }}, (select count(*) from {{ ref("label_numbers") }})) as cells
     from totals

@@ -67,10 +67,10 @@ def measure(here, elsewhere=None):
     return Voters(correlation, degrees, variance, *companions)
 
 
-def shared_correlation(own, rest):
+def shared_correlation(own, rest, widest=0.25):
     if own.degrees:
         return max(own.correlation, rest.correlation)
-    return min(rest.correlation / rest.variance, 0.25) * max(own.variance, rest.variance) if rest.variance else 0
+    return min(rest.correlation / rest.variance, widest) * max(own.variance, rest.variance) if rest.variance else 0
 
 
 def design(own, rest, correlation, degrees):
@@ -80,7 +80,7 @@ def design(own, rest, correlation, degrees):
 
 def plain_design(own_votes, rest_votes):
     own, rest = measure(own_votes), measure(rest_votes)
-    return design(own, rest, shared_correlation(own, rest), own.degrees + rest.degrees)
+    return design(own, rest, shared_correlation(own, rest, 4), own.degrees + rest.degrees)
 
 
 def contrast_designs(own_votes, rest_votes, labels):

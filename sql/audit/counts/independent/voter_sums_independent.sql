@@ -1,4 +1,5 @@
--- One row per grouping, block and label. Every exposure is a voter with n = m = 1 and s = t, so the totals are the voter sums.
+-- One row per grouping, block and label.
+-- Every exposure is a voter with n = m = 1 and s = t, so the totals are the voter sums.
 {{ config(materialized="table") }}
 select
     totals.slice,
@@ -6,7 +7,9 @@ select
     totals.block,
     labels.label_number,
     {% for product in voter_products %}
-        cast(sum(totals.{{ "exposed" if product in ("nn", "nm") else "selected" }}) as double) as sum_{{ product }},
+        {% set squares = "squares" if roles.amount else "selected" %}
+        cast(sum(totals.{{ {"ss": squares, "st": squares, "nn": "exposed", "nm": "exposed"}.get(product, "selected") }})
+            as double) as sum_{{ product }},
     {% endfor %}
     {{ total("totals.exposed") }} as voters
 from {{ ref("item_totals") }} as totals
