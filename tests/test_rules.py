@@ -240,3 +240,70 @@ def test_null_baskets_and_small_slices_are_counted():
     rows = pd.DataFrame({"basket_id": ["1", "1", "NULL", "NULL"], "item": list("abcd"), "shop": "s"})
     counts = check_counts(bl.rules(rows, slice_by="shop"))
     assert (counts["rows_missing_basket"], counts["small_slices"]) == (2, 1)
+
+
+def assert_only_targets(rows, targets, **options):
+    """The full run's rows for these consequents, but for what follows from the number of candidates."""
+    full, aimed = bl.rules(rows, **options), bl.rules(rows, **options, target_item=targets)
+    ours, theirs = (records(result.rules.select("* exclude (q_value, could_be_chance)")) for result in (aimed, full))
+    assert list(ours) == [rule for rule in theirs if rule["consequent"] in targets]
+    assert 0 < len(ours) < len(theirs)
+    return aimed
+
+
+def random_baskets():
+    held = pd.DataFrame(np.random.default_rng(0).random((200, 6)) < np.linspace(0.2, 0.7, 6), columns=list("abcdef"))
+    return held, [list(held.columns[flags]) for flags in held.to_numpy()]
+
+
+@pytest.mark.parametrize("max_length", [2, 3, 4, 0])
+@pytest.mark.parametrize("targets", [["a"], ["f"], ["e", "b", "c"]])
+def test_target_items_give_the_full_runs_rules_and_fewer_candidates(targets, max_length):
+    held, baskets = random_baskets()
+    aimed = assert_only_targets(long_form(baskets), targets, min_support=0.05, max_length=max_length)
+    antecedents = apriori(held, min_support=0.05, use_colnames=True, max_len=max_length - 1 if max_length else None)
+    candidates = sum(len(set(targets) - itemset) for itemset in antecedents.itemsets)
+    assert_q_values_count(records(aimed.rules), candidates)
+
+
+def test_target_items_in_lists_with_counts_and_a_slice_that_lacks_one():
+    rows = pd.DataFrame({"item": ["|".join(basket) for basket in random_baskets()[1]], "n": range(200)})
+    rows["shop"] = np.where(rows.item.str.contains("a"), 0, rows.n % 2)
+    assert_only_targets(rows, ["a", "d"], list_separator="|", count="n", slice_by="shop", min_confidence=0.3)
+
+
+def test_a_target_item_is_a_value_of_the_consequent_only():
+    rows = pd.DataFrame(np.random.default_rng(0).integers(0, [4, 2, 3], (300, 3)), columns=["x", "y", "z"])
+    options = {"antecedent": ["x", "y"], "consequent": "z"}
+    aimed = assert_only_targets(rows, ["1"], **options)
+    assert_q_values_count(records(aimed.rules), 4 + 2 + 4 * 2)
+    assert_same_results(bl.rules(rows, **options, target_item=1), aimed, ["rules"])
+    with pytest.raises(bl.InputError, match=r'"3" is in no used row of column "z". The commonest items are'):
+        bl.rules(rows, **options, target_item=3)
+
+
+def test_a_target_item_lets_a_search_through_that_is_too_large_without(monkeypatch):
+    monkeypatch.setattr("blocklift_sql.analyses.rules.plan.LIMITS.rules", 60)
+    rows = long_form(random_baskets()[1])
+    with pytest.raises(bl.InputError, match="too many combinations"):
+        bl.rules(rows)
+    aimed = bl.rules(rows, target_item="a")
+    assert len(aimed._engine.table(aimed.plan, "itemsets_3")) == 10  # Of 20.
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [(["bread", "Buter"], "\"Buter\" is in no used row.*Did you mean 'butter'"), (" ", "is empty")],
+)
+def test_an_unknown_target_item(target, message):
+    with pytest.raises(bl.InputError, match=message):
+        bl.rules(long_form([["bread", "butter"]]), target_item=target)
+
+
+def test_target_items_on_the_command_line(tmp_path):
+    file = write(tmp_path, baskets="basket_id,item\n1,a\n1,b\n1,c\n2,a\n2,b\n")["baskets"]
+    assert blocklift("rules", file, "--target-item", "a", "--target-item", "b").stdout.startswith(
+        "6 rules for 'a', 'b'"
+    )
+    too_rare = blocklift("rules", file, "--target-item", "c", "--min-support", "0.9")
+    assert too_rare.stdout.startswith("No rule for 'c' has support of 90%")

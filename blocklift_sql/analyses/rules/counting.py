@@ -7,6 +7,7 @@ from blocklift_sql.analyses import faults
 from blocklift_sql.analyses.rules.plan import LIMITS
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
+from blocklift_sql.errors import listing, suggestion
 from blocklift_sql.output.rows import Row
 
 
@@ -16,13 +17,19 @@ def count_itemsets(engine: Engine, plan: Plan) -> Plan:
             if not len(engine.table(plan, f"itemsets_{length}").filter("is_open")):
                 plan = plan.given(deepest=length)
                 break
-    faults.raise_first(engine, plan, "basket_checks", ["unreadable_count", "no_rows"], _details)
+    faults.raise_first(
+        engine, plan, "basket_checks", ["unreadable_count", "no_rows", "no_items", "unknown_target_item"], _details
+    )
     return plan
 
 
 def _details(engine: Engine, plan: Plan, error: Row) -> str:
     if error["name"] == "unreadable_count":
         return faults.held(faults.examples(engine, plan, "basket_examples", error))
+    if error["name"] == "unknown_target_item":
+        [(unknown,)] = engine.table(plan, "unknown_targets").min("item").fetchall()
+        known = [item for item, _ in engine.table(plan, "target_choices").order("all_mentions desc, item").fetchall()]
+        return suggestion(unknown or "", known) or f" The commonest items are {listing(known[:5])}."
     if error["name"] != "too_many_rules":
         return ""
     support = _safe_support(engine, plan, error["count"])

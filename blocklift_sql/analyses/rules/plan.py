@@ -32,6 +32,7 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
         raise InputError(f"Leave out count. An item counts once in each {roles.basket.name!r}, whatever its quantity.")
     longest = min(settings.max_length or _LONGEST, _LONGEST if has_lists or roles.item else len(cells))
     context = {"settings": settings, "roles": roles, "source": binding.source, "limits": LIMITS}
+    context["target_items"] = settings.target_items
     order = (SLICE_ORDER if roles.slice_by else "") + "lift desc, count desc, antecedent, consequent"
     return Plan(
         name="rules",
@@ -48,6 +49,8 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
 def _want(binding: Binding, settings: RulesSettings) -> None:
     if settings.max_length == 1:
         raise InputError("max_length counts the consequent, so a rule needs at least 2. Set 0 for no limit.")
+    if not all(item.strip() for item in settings.target_items):
+        raise InputError("target_item is empty. Name an item, or leave it out to mine every rule.")
     if settings.antecedent or settings.consequent:
         if not (settings.antecedent and settings.consequent) or settings.basket or settings.item:
             raise InputError("Set either basket and item, or both antecedent and consequent.")

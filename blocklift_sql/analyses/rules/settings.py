@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from blocklift_sql.inputs.roles import as_list
 from blocklift_sql.inputs.settings import Column, Columns, Count, ListSeparator, Settings, SliceBy, about
 
 
@@ -11,9 +12,18 @@ class RulesSettings(Settings, kw_only=True, frozen=True):
     item: Annotated[Column, about("What is in the basket: one item or a list. Default: item.")] = None
     antecedent: Annotated[Columns, about("Instead of baskets: a column for the left of rules. Repeatable.")] = None
     consequent: Annotated[Column, about("With antecedent: the column for the right of rules.")] = None
+    target_item: Annotated[
+        str | bool | int | list[str] | None, about("Mine only rules with this consequent. Repeatable.", "ITEM")
+    ] = None
     list_separator: ListSeparator = None
     count: Count = None
     slice_by: SliceBy = None
     min_support: Annotated[float, about("Least share of baskets that a rule covers.", "SHARE", ge=0, le=1)] = 0.01
     min_confidence: Annotated[float, about("Least confidence of a rule.", "SHARE", ge=0, le=1)] = 0.0
     max_length: Annotated[int, about("Most items in a rule, with its consequent; 0 for any.", "N", ge=0)] = 3
+
+    @property
+    def target_items(self) -> list[str]:
+        """Each target once, written as a cell of its type is read."""
+        given = self.target_item
+        return as_list(str(given).lower() if isinstance(given, int) else given)

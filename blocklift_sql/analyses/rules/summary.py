@@ -4,6 +4,7 @@ import duckdb
 
 from blocklift_sql.analyses.rules.result import RulesResult
 from blocklift_sql.analyses.rules.settings import RulesSettings
+from blocklift_sql.errors import listing
 from blocklift_sql.inputs.roles import as_list
 from blocklift_sql.output.rows import Row, records
 from blocklift_sql.output.text import check_lines, counted, paragraph, percent
@@ -38,13 +39,14 @@ def headline(result: RulesResult) -> str:
     floors = f"support of {percent(settings.min_support)}"
     if settings.min_confidence:
         floors += f" and confidence of {percent(settings.min_confidence)}"
+    aim = f" for {listing(settings.target_items, 5)}" if settings.target_items else ""
     if not total:
         other_mend = "" if settings.consequent else ", or check that baskets hold more than one item"
-        return f"No rule has {floors} or more. Lower that{other_mend}."
+        return f"No rule{aim} has {floors} or more. Lower that{other_mend}."
     strong = len(strongest(result).filter("is_beyond_chance"))
     verdict = f"{strong:,} show" if strong > 1 else "one shows" if strong else "none shows"
     return (
-        f"{counted(total, 'rule')} with {floors} or more. "
+        f"{counted(total, 'rule')}{aim} with {floors} or more. "
         f"Of those that aren't redundant, {verdict} items going together beyond chance."
     )
 

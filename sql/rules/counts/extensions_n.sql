@@ -1,14 +1,18 @@
 -- One row per basket, open itemset of {{ n - 1 }} in it, and later item in it: the candidates of {{ n }} items.
 -- Each row carries its basket's items, so nothing this large is ever stored or joined to itself.
 {{ config(materialized="ephemeral") }}
+{# The longest itemsets are no rule's antecedent, so only those that end in a target are needed. #}
+{% set targets_only = target_items and n == longest %}
 select
     {{ "weight," if not roles.basket }}
+    {{ "first_target," if target_items }}
     item_numbers,
     prefix_number,
     item_number
 from (
     select
         {{ "found.weight," if not roles.basket }}
+        {{ "found.first_target," if target_items }}
         found.item_numbers,
         {{ "0" if n == 1 else "prefixes.itemset_number" }} as prefix_number,
         {{ "0" if n == 1 else "found.item_number" }} as last_number,
@@ -21,7 +25,7 @@ from (
             on
                 found.item_number = prefixes.item_number
                 {{ "and found.prefix_number = prefixes.prefix_number" if n > 2 }}
-        where prefixes.is_open
+        where prefixes.is_open{{ " and found.first_target is not null" if targets_only }}
     {% endif %}
 ) as candidates
-where item_number > last_number
+where item_number > last_number{{ " and item_number >= first_target" if targets_only }}

@@ -8,6 +8,7 @@
         {{ length }} as length,
         count,
         is_consequent,
+        {{ "targets," if target_items }}
         is_refused
     from {{ ref("itemsets_" ~ length) }}
     {{ "union all" if not loop.last }}

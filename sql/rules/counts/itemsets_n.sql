@@ -17,6 +17,9 @@ found as (
         items.slice,
         items.baskets,
         items.is_consequent,
+        {% if target_items %}
+            {{ "prefixes.targets + " if n > 1 }}case when items.is_target then 1 else 0 end as targets,
+        {% endif %}
         {{ "prefixes.itemset" if n > 1 else "','" }} || cast(counted.item_number as varchar) || ',' as itemset,
         cast(row_number() over (order by counted.prefix_number, counted.item_number) as integer) as itemset_number,
         {{ "prefixes.rules" if n > 1 else 0 }} as earlier_rules
@@ -31,10 +34,21 @@ found as (
 sized as (
     select
         found.*,
-        found.earlier_rules + {{ n if n > 1 else 0 }} * count(*) over () as rules,
+        {% if target_items and n > 1 %}
+            -- An itemset with no target makes no rule, but is stored like one.
+            found.earlier_rules + sum(greatest(found.targets, 1)) over () as rules,
+        {% else %}
+            found.earlier_rules + {{ n if n > 1 else 0 }} * count(*) over () as rules,
+        {% endif %}
         -- The rows that extending would make, and the most itemsets that they could be counted into.
-        sum(found.occurrences) over () * sizes.companions / {{ n + 1 }} as work,
-        cast(count(*) over () as double) * sizes.frequent_items / {{ n + 1 }} as candidates
+        {% if target_items and n == longest - 1 %}
+            sum(found.occurrences) over () * sizes.target_companions / {{ n + 1 }} as work,
+            cast(count(*) over () as double)
+            * least({{ ratio("sizes.frequent_items", n + 1) }}, {{ target_items | length }}) as candidates
+        {% else %}
+            sum(found.occurrences) over () * sizes.companions / {{ n + 1 }} as work,
+            cast(count(*) over () as double) * sizes.frequent_items / {{ n + 1 }} as candidates
+        {% endif %}
     from found
     cross join {{ ref("basket_size") }} as sizes
 ),

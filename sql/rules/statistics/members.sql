@@ -4,7 +4,7 @@ with split as (
     select
         itemsets.*,
         unnest(string_split(substring(itemsets.itemset, 2, length(itemsets.itemset) - 2), ',')) as member
-    from {{ ref("itemsets") }} as itemsets
+    from {{ ref("targeted_itemsets" if target_items else "itemsets") }} as itemsets
     where {{ has_no_error(ref("basket_checks")) }}
 )
 
@@ -17,6 +17,7 @@ select
     items.item_number,
     items.label,
     items.is_consequent,
+    {{ "items.is_target," if target_items }}
     singles.count as item_count
 from split
 inner join {{ ref("items") }} as items on cast(split.member as integer) = items.item_number

@@ -23,4 +23,6 @@ select
     {{ ratio("members.count", "antecedents.count") }} as confidence
 from {{ ref("members") }} as members
 inner join antecedents on {{ without_item("members.itemset", "members.item_number") }} = antecedents.itemset
-{{ "where members.is_consequent" if roles.consequent }}
+{% if target_items or roles.consequent %}
+    where members.{{ "is_target" if target_items else "is_consequent" }}
+{% endif %}

@@ -39,6 +39,13 @@ union all
 from {{ ref("itemsets") }}
 where is_refused
 having count(*) > 0
+{% if target_items %}
+    union all
+    {{ check("unknown_target_item", "error", count="count(*)", message="'target_item ' || " ~ quoted("min(item)")
+        ~ " || " ~ literal(' is in no used row of column "' ~ cells[-1].name ~ '".')) }}
+    from {{ ref("unknown_targets") }}
+    having count(*) > 0
+{% endif %}
 {% if roles.slice_by %}
     union all
     {{ check("small_slices", "warning", count="count(*)", message="'Slices, such as ' || " ~ quoted("min(slice)")
