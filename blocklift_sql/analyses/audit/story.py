@@ -166,6 +166,10 @@ class Story:
                 f'and "detected" of {detected:g}.'
             )
         sentences.append("These are associations, not causes, unless the groups were assigned at random.")
-        if not self._result.settings.amount and len(self._result.block_lift.filter(_SWINGS)) and self.has_labels:
+        if (
+            not self._result.settings.amount
+            and len(self._result.block_lift.filter(_SWINGS))
+            and not self.leads_with_readout
+        ):
             sentences.append("Some rates are near zero, where lift swings widely: read odds_ratio and its interval.")
         return sentences

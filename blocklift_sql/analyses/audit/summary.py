@@ -37,7 +37,7 @@ def _readouts(result: AuditResult, story: Story) -> list[str]:
     for row in story.readouts.rows:
         lines += paragraph(f"{row['name']} against {row['rest_name']} [{standing(row)}]", "  ")
         for name, text in figures(row, bool(result.settings.amount), story.words.within).items():
-            lines += paragraph(text, f"    {name:{17 if story.words.within else 12}}")
+            lines += paragraph(text, f"    {name:12}")
     return lines + _more(story.readouts, "gaps")
 
 

@@ -10,6 +10,7 @@ import duckdb
 from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources.columns import distinct_names, positions, require_once
+from blocklift_sql.inputs.sources.conventions import Conventions
 from blocklift_sql.inputs.sources.layout import SAMPLE_ROWS, Layout, check_delimiter, find_layout
 from blocklift_sql.inputs.sources.lines import LONGEST_LINE, codec, read_lines, require_whole
 from blocklift_sql.inputs.sources.loading import empty, reading, store
@@ -30,8 +31,8 @@ _REFUSALS = (
 _THOUSANDS_MARKS = {",": "", ";": "."}
 
 
-def open_delimited(workspace: Workspace, export: Export, delimiter: str | None, encoding: str | None) -> Source:
-    delimiter, encoding = check_delimiter(delimiter), codec(encoding)
+def open_delimited(workspace: Workspace, export: Export, stated: Conventions) -> Source:
+    delimiter, encoding = check_delimiter(stated.delimiter), codec(stated.encoding)
     layouts = {}
     for part in export.parts:
         if layout := find_layout(list(islice(read_lines(workspace, part, encoding), SAMPLE_ROWS)), delimiter):

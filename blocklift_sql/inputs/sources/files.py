@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from blocklift_sql.inputs.addresses import without_credentials
+from blocklift_sql.inputs.sources.conventions import Conventions
 from blocklift_sql.inputs.sources.delimited import open_delimited
 from blocklift_sql.inputs.sources.json_records import open_json
 from blocklift_sql.inputs.sources.loading import reading
@@ -13,20 +14,18 @@ from blocklift_sql.inputs.sources.workbooks import open_workbooks
 from blocklift_sql.inputs.workspace import Workspace
 
 
-def open_files(
-    workspace: Workspace, text: str, role: str, delimiter: str | None, encoding: str | None, sheet: str | None
-) -> Source:
+def open_files(workspace: Workspace, text: str, role: str, stated: Conventions) -> Source:
     with reading(without_credentials(text), "Check the path and its permissions."):
         export = find_export(workspace, text, role)
     match export.parts[0].format:
         case "Parquet":
             source = open_parquet(workspace, export)
         case "JSON":
-            source = open_json(workspace, export, encoding)
+            source = open_json(workspace, export, stated.encoding)
         case "Excel":
-            source = open_workbooks(workspace, export, sheet)
+            source = open_workbooks(workspace, export, stated)
         case _:
-            source = open_delimited(workspace, export, delimiter, encoding)
+            source = open_delimited(workspace, export, stated)
     if export.name == text:
         return source
     # The URL holds credentials, which must stay out of views and printed SQL.

@@ -2,6 +2,7 @@
 
 from blocklift_sql.errors import InputError, import_extra, listing, suggestion
 from blocklift_sql.inputs.sources.columns import distinct_names, require_once
+from blocklift_sql.inputs.sources.conventions import Conventions
 from blocklift_sql.inputs.sources.delimited import headers_of, load_tidied
 from blocklift_sql.inputs.sources.layout import SAMPLE_ROWS, Layout, find_header
 from blocklift_sql.inputs.sources.loading import cause, empty
@@ -10,8 +11,8 @@ from blocklift_sql.inputs.sources.source import Source
 from blocklift_sql.inputs.workspace import Workspace
 
 
-def open_workbooks(workspace: Workspace, export: Export, sheet: str | None) -> Source:
-    sheets = {part: _read_sheet(part, sheet) for part in export.parts}
+def open_workbooks(workspace: Workspace, export: Export, stated: Conventions) -> Source:
+    sheets = {part: _read_sheet(part, stated.sheet) for part in export.parts}
     layouts = {}
     for part, rows in sheets.items():
         if (at := find_header(rows[:SAMPLE_ROWS])) is not None:

@@ -73,7 +73,11 @@ select
                         ', or about ' || {{ grouped("whole_extra") }}
                         || case when difference > 0 then ' extra' else '{{ " less" if roles.amount else " fewer" }}' end
                         || ' in all. The gap is beyond chance' || coalesce(' (a ratio of ' || possible || ')', '')
-                        || case when reason_code = 'small_gap' then ', but too small to be a finding.' else '.' end
+                        || case
+                            when reason_code = 'small_gap'
+                                then ', though under the {{ "%g" % tier_floors.partially_detected }} times of a finding.'
+                            else '.'
+                        end
                         || case when is_as_it_looks then '' else ' ' || expectation end
                 when reason_code = 'item_mix' then '. That is explained by which items each side was shown.'
                 when reason_code = 'peers' then '. The typical other group does the same.'
