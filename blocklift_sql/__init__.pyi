@@ -2,7 +2,7 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from blocklift_sql.analyses.audit.result import AuditResult
 from blocklift_sql.analyses.audit.settings import AuditSettings
@@ -28,6 +28,8 @@ def audit(
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
+    item_columns: str | list[str] | None = None,
+    attribute_columns: str | list[str] | None = None,
     voters_key: str | None = None,
     items_key: str | None = None,
     list_separator: str | None = None,
@@ -54,6 +56,7 @@ def audit(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> AuditResult:
@@ -74,6 +77,8 @@ def audit(
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        attribute_columns: One-hot columns, or a pattern such as is_*: each an attribute.
         voters_key: The voter column of voters, if named differently.
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
@@ -100,6 +105,7 @@ def audit(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -131,6 +137,7 @@ def curve(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> CurveResult:
@@ -159,6 +166,7 @@ def curve(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -177,6 +185,8 @@ def demo(
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
+    item_columns: str | list[str] | None = None,
+    attribute_columns: str | list[str] | None = None,
     voters_key: str | None = None,
     items_key: str | None = None,
     list_separator: str | None = None,
@@ -203,6 +213,7 @@ def demo(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> AuditResult:
@@ -220,6 +231,8 @@ def demo(
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        attribute_columns: One-hot columns, or a pattern such as is_*: each an attribute.
         voters_key: The voter column of voters, if named differently.
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
@@ -246,6 +259,7 @@ def demo(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -258,6 +272,7 @@ def rules(
     antecedent: str | list[str] | None = None,
     consequent: str | None = None,
     target_item: str | bool | int | list[str] | None = None,
+    item_columns: str | list[str] | None = None,
     list_separator: str | None = None,
     count: str | None = None,
     slice_by: str | None = None,
@@ -271,6 +286,7 @@ def rules(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> RulesResult:
@@ -286,6 +302,7 @@ def rules(
         antecedent: Instead of baskets: a column for the left of rules. Repeatable.
         consequent: With antecedent: the column for the right of rules.
         target_item: Mine only rules with this consequent. Repeatable.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
         list_separator: Split cells that list several values on this.
         count: Each row stands for this many identical rows.
         slice_by: Run separately for each value of this column.
@@ -299,6 +316,7 @@ def rules(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -331,6 +349,8 @@ def sql(
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
+    item_columns: str | list[str] | None = None,
+    attribute_columns: str | list[str] | None = None,
     voters_key: str | None = None,
     items_key: str | None = None,
     list_separator: str | None = None,
@@ -374,6 +394,7 @@ def sql(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> str:
@@ -394,6 +415,8 @@ def sql(
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        attribute_columns: One-hot columns, or a pattern such as is_*: each an attribute.
         voters_key: The voter column of voters, if named differently.
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
@@ -437,6 +460,7 @@ def sql(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -459,6 +483,8 @@ def views(
     block: str | list[str] | None = None,
     attribute: str | list[str] | None = None,
     cluster: str | None = None,
+    item_columns: str | list[str] | None = None,
+    attribute_columns: str | list[str] | None = None,
     voters_key: str | None = None,
     items_key: str | None = None,
     list_separator: str | None = None,
@@ -502,6 +528,7 @@ def views(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> list[str]:
@@ -522,6 +549,8 @@ def views(
         block: The voter's group. Repeat to audit several. Default: block.
         attribute: What describes an item. Repeatable. Default: attribute.
         cluster: The one cluster that an item is in. Default: cluster.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        attribute_columns: One-hot columns, or a pattern such as is_*: each an attribute.
         voters_key: The voter column of voters, if named differently.
         items_key: The item column of items, if named differently.
         list_separator: Split cells that list several values on this.
@@ -565,6 +594,7 @@ def views(
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """

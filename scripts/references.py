@@ -25,7 +25,7 @@ FUNCTIONS = {name: item for name, item in EXPORTS.items() if inspect.isfunction(
 def _short(text: object) -> str:
     """Types without their modules."""
     written = re.sub(r"\b(?:[a-z_]\w*\.)+(?=[A-Z])", "", str(text))
-    return re.sub(r"Optional\[([\w\[\]]+)\]", r"\1 | None", written)
+    return re.sub(r"Optional\[([\w\[\]', ]+)\]", r"\1 | None", written)
 
 
 def _definition(name: str, function: Callable[..., Any]) -> str:
@@ -41,7 +41,7 @@ def _definition(name: str, function: Callable[..., Any]) -> str:
 def stub() -> str:
     """What editors and mypy see of the package."""
     lines = [f"# {NOTICE}", "from collections.abc import Mapping", "from os import PathLike"]
-    lines += ["from pathlib import Path", "from typing import Any", ""]
+    lines += ["from pathlib import Path", "from typing import Any, Literal", ""]
     lines += [f"from {item.__module__} import {name}" for name, item in EXPORTS.items() if name not in FUNCTIONS]
     lines += ["", f"__all__ = {list(EXPORTS)}"]
     for name, function in FUNCTIONS.items():

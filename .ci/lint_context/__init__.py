@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from blocklift_sql.analyses.audit.counting import Packing
 from blocklift_sql.analyses.registry import choose
+from blocklift_sql.analyses.totals import Tally
 from blocklift_sql.compiler.layout import laid_out
 from blocklift_sql.compiler.templates import SQL_ROOT, macros
 from blocklift_sql.engines import open_engine
@@ -61,4 +62,9 @@ def ref(name):
 
 def config(materialized):
     return ""
+
+
 globals().update(references=[(None, "south")], lookups={name: [roles.voter] for name in ("voters", "items")})  # noqa: F821
+_role = Role("n", "n", "integer")
+globals().update(tally=Tally("votes.csv", "votes_source", [_role], [_role], [_role]))
+globals().update(wide=SimpleNamespace(cells=[_role], others=["block"], numbers_rows=True))

@@ -21,6 +21,8 @@ def raise_first(engine: Engine, plan: Plan, checks: str, causes: Sequence[str], 
     if not errors:
         return
     error = errors[next(name for name in [*causes, *errors] if name in errors)]
+    if error["name"] == "ambiguous_totals":
+        raise InputError(error["message"])
     if error["name"] != "no_rows":
         raise InputError(error["message"] + details(engine, plan, error))
     tally = [f"\n  {row['count']:,}  {row['message']}" for row in found if row["name"][:5] == "rows_" and row["count"]]

@@ -83,7 +83,7 @@ class Graph:
 
     def _render(self, name: str) -> Model:
         stem, _, ending = name.rpartition("_")
-        if ending == "source":
+        if ending == "source" and name not in self.plans:
             source = self.sources[stem]
             return Model(name, f"select * from {source.relation} as {name}", dialect=source.dialect)
         refs: list[str] = []

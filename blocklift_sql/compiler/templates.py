@@ -64,7 +64,9 @@ def macros(folder: str = "") -> dict[str, Any]:
 
 @cache
 def model_files(folder: str) -> dict[str, str]:
-    return {file.stem: file.relative_to(SQL_ROOT).as_posix() for file in (SQL_ROOT / folder).rglob("*.sql")}
+    """An analysis's own, and the guard against totals that all of them share."""
+    files = (file for name in (folder, "totals") for file in (SQL_ROOT / name).rglob("*.sql"))
+    return {file.stem: file.relative_to(SQL_ROOT).as_posix() for file in files}
 
 
 def render(path: str, /, **context: object) -> str:

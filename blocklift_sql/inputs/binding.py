@@ -10,6 +10,7 @@ from blocklift_sql.inputs import expressions
 from blocklift_sql.inputs.roles import Placement, Role, column_role, find_column, no_column, role_type
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.inputs.sources.loading import empty
+from blocklift_sql.inputs.wide import matching_columns
 from blocklift_sql.inputs.workspace import Workspace, explained
 
 _NEVER_ASSUMED = ("cluster", "block_column")
@@ -23,11 +24,13 @@ class Binding:
         self._wanted: list[tuple[str, str, exp.Expr | None]] = []
         self._columns: list[str] = []
         self._borrowed: dict[str, Binding] = {}
+        self._supplied: dict[str, str] = {}
+        self._wide: tuple[str, list[str]] | None = None
 
     def has(self, name: str) -> bool:
         if self.source.assumed and name in _NEVER_ASSUMED:
             return False
-        return find_column(self.source, name) is not None
+        return find_column(self._readable, name) is not None
 
     def homes(self, text: str, lookups: Mapping[str, "Binding"]) -> dict[str, str]:
         """For each column that an expression reads, the first of `lookups` that has it, or "" if this source does."""
@@ -63,18 +66,35 @@ class Binding:
             self._wanted.append((setting, text.strip(), expression))
             self._columns += columns
 
+    def want_wide(self, setting: str, patterns: list[str], supplied: Mapping[str, str] | None = None) -> None:
+        """Every column that matches and plays no other role. Other roles may read the `supplied` columns, which the
+        analysis makes from those."""
+        self._wide, self._supplied = (setting, patterns), dict(supplied or {})
+
+    @property
+    def own_columns(self) -> list[str]:
+        """Those of the source itself that the roles read."""
+        return [name for name in dict.fromkeys(self._columns) if name not in self._borrowed | self._supplied]
+
+    def columns_behind(self, role: Role | None) -> list[Role]:
+        """The columns that a role reads, each as a role of its own."""
+        names = [] if role is None else [role.name] if role.is_column else expressions.column_names(role.name)
+        return [self._role(find_column(self._readable, name) or name) for name in names]
+
     @property
     def _readable(self) -> Source:
         borrowed = {name: home.source.columns.get(name, "VARCHAR") for name, home in self._borrowed.items()}
-        return replace(self.source, columns={**self.source.columns, **borrowed})
+        return replace(self.source, columns={**self.source.columns, **borrowed, **self._supplied})
 
     def _role(self, column: str) -> Role:
-        return column_role(self._borrowed.get(column, self).source, column)
+        return column_role(self._borrowed[column].source if column in self._borrowed else self._readable, column)
 
     def bind(self, place: Placement) -> Mapping[str, list[Role]]:
         """Place the source, and give each setting's roles in the order that they were wanted."""
-        self.source = place(self.source, [name for name in dict.fromkeys(self._columns) if name not in self._borrowed])
-        roles: dict[str, list[Role]] = {}
+        setting, patterns = self._wide or ("", [])
+        cells = matching_columns(self.source, setting, patterns, taken=self.own_columns)
+        self.source = place(self.source, [*self.own_columns, *cells])
+        roles = {setting: [column_role(self.source, cell) for cell in cells]} if cells else {}
         for setting, name, wanted in self._wanted:
             role = self._computed(setting, name, wanted) if wanted else self._role(name)
             roles.setdefault(setting, []).append(role)

@@ -1,7 +1,7 @@
 """How a setting is declared, and those that every analysis has. A keyword, an option and a key are one setting."""
 
 from functools import cache
-from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_type_hints
 
 from msgspec import Meta, Struct, structs
 
@@ -26,6 +26,9 @@ class Settings(Struct, kw_only=True, frozen=True):
     delimiter: Annotated[str | None, about("CSV separator, if not found from the header.", "TEXT")] = None
     encoding: Annotated[str | None, about("Encoding of text files, if not UTF-8.", "NAME")] = None
     sheet: Annotated[str | None, about("The sheet to read from a workbook.", "NAME")] = None
+    totals: Annotated[
+        Literal["drop", "keep"] | None, about("What to do with rows that are the sum of others.", "drop|keep")
+    ] = None
     memory_limit: Annotated[str | None, about("Most memory for DuckDB to use, such as 4GB.", "SIZE")] = None
     threads: Annotated[Annotated[int, Meta(ge=1)] | None, about("Most threads for DuckDB to use.", "N")] = None
 
@@ -36,6 +39,7 @@ class Settings(Struct, kw_only=True, frozen=True):
 
 Count = Annotated[Column, about("Each row stands for this many identical rows.")]
 SliceBy = Annotated[Column, about("Run separately for each value of this column.")]
+ItemColumns = Annotated[Columns, about("A wide table: these columns, or a pattern such as q*, are the items.")]
 ListSeparator = Annotated[
     Annotated[str, Meta(min_length=1)] | None, about("Split cells that list several values on this.", "TEXT")
 ]

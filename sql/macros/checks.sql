@@ -54,8 +54,18 @@
 {% macro _shared_facts(fact) -%}
     {{ fact("rows_used", "note", count="used", when="true", message="Rows used.") }}
     {{ fact("rows_filtered", "note", count="filtered", message="Rows left out by `where`.") }}
+    {{ fact("rows_of_totals", "warning", count="totals",
+        message='Rows left out because they are the sum of others. If they are data, set totals to "keep".') }}
     {{ fact("rows_missing_count", "warning", count="missing_count",
         message="Rows left out because their count is missing.") }}
+{%- endmacro %}
+
+{# More rows for a `checks` table, where the source may hold totals. #}
+{% macro with_totals_checks(ref, tally, settings) -%}
+    {% if tally and settings.totals != "drop" %}
+    union all
+    select name, severity, count, message from {{ ref("totals_checks") }}
+    {% endif %}
 {%- endmacro %}
 
 {# How a message names the column that plays a role. #}

@@ -80,7 +80,9 @@ def ballots():
 
 def frequencies():
     settings = {"independent_rows": True, "count": "applications", "block": "channel", "placebo": 2}
-    return fixtures("cookbook", votes="frequencies"), settings | {"selected": "outcome = 'hired'"}
+    votes = pd.read_csv(FIXTURES / "cookbook/frequencies.csv")
+    votes = pd.concat([votes, pd.DataFrame({"channel": ["Total"], "applications": votes.applications.sum()})])
+    return {"votes": votes}, settings | {"selected": "outcome = 'hired'"}
 
 
 def brexit(data):
@@ -108,7 +110,14 @@ def pairs():
     return {"votes": votes}, {"paired": True, "strata": "day", "own_group": True, "placebo": 1}
 
 
-AUDITS = [tiny, amounts, pairs, edge_cases, hostile_labels, strata_and_placebo, text_log, ballots, frequencies]
+def wide():
+    votes = pd.DataFrame(np.random.default_rng(0).choice([0, 1, np.nan], (30, 3)), columns=["q1", "q 2", "q3"])
+    items = pd.DataFrame({"item_id": votes.columns, "is_old": [1, 1, 0], "is_new": ["no", "yes", "yes"]})
+    tables = {"votes": votes.assign(voter_id=range(30), block=np.arange(30) % 2), "items": items}
+    return tables, {"item_columns": "q*", "attribute_columns": "is_*"}
+
+
+AUDITS = [wide, tiny, amounts, pairs, edge_cases, hostile_labels, strata_and_placebo, text_log, ballots, frequencies]
 
 
 def long_baskets():

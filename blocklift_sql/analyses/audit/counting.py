@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from blocklift_sql.analyses.audit.faults import raise_for_errors
+from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.output.rows import records
@@ -39,6 +40,7 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
     if not engine.runs_in_steps:
         raise_for_errors(engine, plan, "input_checks")
         return plan
+    plan = without_needless_guard(engine, plan)
     raise_for_errors(engine, plan, "early_checks")
     if not settings.selections_only:
         plan = _without_needless_cleaning(engine, plan).using(row_totals="row_totals_numbered")

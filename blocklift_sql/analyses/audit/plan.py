@@ -9,11 +9,14 @@ from blocklift_sql.analyses.audit.references import named_references
 from blocklift_sql.analyses.audit.settings import AuditSettings
 from blocklift_sql.analyses.audit.wanted import bind_sources
 from blocklift_sql.analyses.audit.words import choose_words
+from blocklift_sql.analyses.totals import Tally, tally_of
 from blocklift_sql.compiler.plan import CHECKS_ORDER, Plan
 from blocklift_sql.engines import Engine
+from blocklift_sql.inputs.binding import Binding
 from blocklift_sql.inputs.roles import Placement, Role, refuse_lists, single_roles
 from blocklift_sql.inputs.settings import source_names
 from blocklift_sql.inputs.sources import Source
+from blocklift_sql.inputs.wide import as_listed
 
 LIMITS = SimpleNamespace(
     blocks=20_000, lone_voter_blocks=1_000, cells=5_000_000, shuffled_exposures=20_000_000, impact_pairs=50_000_000
@@ -40,7 +43,10 @@ _SINGLE_ROLES = (
 
 
 def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Plan:
-    sources, found = bind_sources(engine, settings, place)
+    bindings, found = bind_sources(engine, settings, place)
+    sources = {name: binding.source for name, binding in bindings.items()}
+    if "attribute_columns" in found:
+        found["attribute"] = [as_listed("attribute", found["attribute_columns"])]
     for setting in {"block", "slice_by", "strata"} & set(found):
         found[setting] = [
             replace(role, name=f"{setting} {number}") if settings.is_private(role.name) else role
@@ -50,12 +56,14 @@ def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Pla
     roles = SimpleNamespace(
         block=found["block"], attribute=found.get("attribute", []), **single_roles(found, _SINGLE_ROLES)
     )
+    wide = _wide(bindings["votes"], found["item_columns"], roles) if "item_columns" in found else None
+    tally = _tally(settings, bindings["votes"], roles, "votes_with_lookups" if lookups else "votes_source")
     impact = ["impact_size", "rank_changes"] if roles.item else []
     plan = Plan(
         name="audit",
-        context=_context(settings, sources, roles) | {"lookups": lookups},
-        sources=sources,
-        plans={"checks": "audit_checks"},
+        context=_context(settings, sources, roles) | {"lookups": lookups, "wide": wide, "tally": tally},
+        sources={f"wide_{name}" if wide and name == "votes" else name: source for name, source in sources.items()},
+        plans={"checks": "audit_checks"} | ({"votes_source": "long_votes"} if wide else {}),
         tables=_tables(roles),
         stored=["verdicts", "voter_sums", "input_checks", *impact],
         needs_tables=True,
@@ -67,6 +75,21 @@ def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Pla
     if settings.independent_rows and settings.placebo:
         plan = plan.using(item_totals="item_totals_shuffled")
     return plan.using(voter_sums="voter_sums_independent") if settings.independent_rows else plan
+
+
+def _wide(votes: Binding, cells: list[Role], roles: SimpleNamespace) -> SimpleNamespace:
+    is_numbered = roles.voter.name == "voter_id" and "voter_id" not in votes.own_columns
+    return SimpleNamespace(cells=cells, others=votes.own_columns, numbers_rows=is_numbered)
+
+
+def _tally(settings: AuditSettings, votes: Binding, roles: SimpleNamespace, rows: str) -> Tally | None:
+    sums = [roles.count] if roles.count else [roles.exposed, roles.selected] if roles.exposed else [roles.amount]
+    keys = [roles.strata, *(roles.block if settings.voters is None else [])]
+    keys += [*roles.attribute, roles.cluster] if settings.items is None else []
+    # In a table of frequencies the outcome is a label too.
+    keys += [column for role in (roles.selected, roles.amount) if roles.count for column in votes.columns_behind(role)]
+    figures = [column for role in sums for column in votes.columns_behind(role)]
+    return tally_of(settings, votes.source.name, rows, figures=figures, keys=keys, ids=[roles.voter, roles.item])
 
 
 def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: SimpleNamespace) -> dict[str, Any]:

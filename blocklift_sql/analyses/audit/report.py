@@ -67,7 +67,7 @@ class Content:
         overall = [
             charts.Estimate(
                 f"{row['name']} against {row['rest_name']}",
-                *(row[f"rate_ratio{end}"] for end in ("", "_low", "_high")),
+                *(row["rate_ratio"], row["rate_ratio_low"], row["rate_ratio_high"]),
                 row["reason_code"] in ("finding", "small_gap"),
             )
             for row in story.readouts.rows

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from blocklift_sql.analyses.audit.privacy import names_voters
-from blocklift_sql.inputs.settings import Column, Columns, Count, ListSeparator, Settings, SliceBy, about
+from blocklift_sql.inputs.settings import Column, Columns, Count, ItemColumns, ListSeparator, Settings, SliceBy, about
 
 Word = Annotated[str, Meta(pattern=r"\S")] | None
 
@@ -22,6 +22,10 @@ class AuditSettings(Settings, kw_only=True, frozen=True):
     block: Annotated[Columns, about("The voter's group. Repeat to audit several. Default: block.")] = None
     attribute: Annotated[Columns, about("What describes an item. Repeatable. Default: attribute.")] = None
     cluster: Annotated[Column, about("The one cluster that an item is in. Default: cluster.")] = None
+    item_columns: ItemColumns = None
+    attribute_columns: Annotated[Columns, about("One-hot columns, or a pattern such as is_*: each an attribute.")] = (
+        None
+    )
     voters_key: Annotated[Column, about("The voter column of voters, if named differently.")] = None
     items_key: Annotated[Column, about("The item column of items, if named differently.")] = None
     list_separator: ListSeparator = None

@@ -8,7 +8,6 @@ from blocklift_sql.errors import InputError
 from blocklift_sql.inputs import expressions
 from blocklift_sql.inputs.binding import Binding
 from blocklift_sql.inputs.roles import Placement, Role, as_list
-from blocklift_sql.inputs.sources import Source
 
 _NO_VOTER = "Set voter to the column that says who voted, or independent_rows if each row is a different person."
 _NO_SELECTED = (
@@ -17,6 +16,8 @@ _NO_SELECTED = (
 )
 _NO_BLOCK = "Set block to the column that groups voters, or voters to a table that has it."
 _CONFLICTS = {
+    "item_columns": (("item", "selections_only", "independent_rows"), "a row is then a voter, and a column an item"),
+    "attribute_columns": (("attribute",), "each says where the attributes are"),
     "amount": (
         ("selected", "exposed", "selections_only"),
         "it takes the place of selected, with one for each exposure",
@@ -33,7 +34,7 @@ _NEEDS = {"eligible_by": "selections_only", "voters_key": "voters", "items_key":
 
 def bind_sources(
     engine: Engine, settings: AuditSettings, place: Placement
-) -> tuple[dict[str, Source], dict[str, list[Role]]]:
+) -> tuple[dict[str, Binding], dict[str, list[Role]]]:
     """Each source that was given, and each role that was found."""
     _check_combination(settings)
     # The votes come last, since `where` may read the others.
@@ -47,7 +48,7 @@ def bind_sources(
     if targets := bindings.get("targets"):
         _want_on_targets(targets, settings)
     roles = {name: found for binding in bindings.values() for name, found in binding.bind(place).items()}
-    return {name: binding.source for name, binding in bindings.items()}, roles
+    return bindings, roles
 
 
 def _check_combination(settings: AuditSettings) -> None:
@@ -67,12 +68,21 @@ def _check_combination(settings: AuditSettings) -> None:
 
 
 def _want_on_votes(votes: Binding, settings: AuditSettings) -> None:
+    if settings.item_columns:
+        if "row_number" in (settings.voter or "").lower():
+            raise InputError("Leave out voter. With item_columns, each row is a voter unless a column says otherwise.")
+        numbered = (
+            {} if settings.voter or settings.voters is not None or votes.has("voter_id") else {"voter_id": "BIGINT"}
+        )
+        votes.want_wide(
+            "item_columns", as_list(settings.item_columns), {"item_id": "VARCHAR", "value": "VARCHAR"} | numbered
+        )
     if not settings.independent_rows:
         votes.want("voter", settings.voter, "voter_id", _NO_VOTER)
     needs_item = settings.items is not None or settings.latest or settings.selections_only
     votes.want("item", settings.item, "item_id" if needs_item or votes.has("item_id") else None)
     if not settings.selections_only and not settings.amount:
-        votes.want("selected", settings.selected, "selected", _NO_SELECTED)
+        votes.want("selected", settings.selected, "value" if settings.item_columns else "selected", _NO_SELECTED)
     for name in ("amount", "latest", "count", "exposed", "slice_by", "strata"):
         votes.want(name, getattr(settings, name))
 
@@ -115,7 +125,13 @@ def _want_on_items(items: Binding, settings: AuditSettings) -> None:
         """The item column may serve as a label under the name that the votes give it."""
         return key if key and label and label == (settings.item or "item_id") and not items.has(label) else label
 
-    if settings.attribute is None and items.has("attribute"):
+    if settings.attribute_columns:
+        if settings.item_columns and settings.items is None:
+            raise InputError("With item_columns, attribute_columns are columns of `items`. Set items.")
+        items.want_wide("attribute_columns", as_list(settings.attribute_columns))
+    elif settings.attribute is None and settings.item_columns and settings.items is None:
+        items.want("attribute", "item_id")
+    elif settings.attribute is None and items.has("attribute"):
         items.want("attribute", "attribute")
     for attribute in as_list(settings.attribute):
         items.want("attribute", spelled(attribute))

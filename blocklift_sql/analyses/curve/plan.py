@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from blocklift_sql.analyses import faults
 from blocklift_sql.analyses.curve.settings import CurveSettings
+from blocklift_sql.analyses.totals import tally_of, without_needless_guard
 from blocklift_sql.compiler.plan import CHECKS_ORDER, SLICE_ORDER, Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.errors import InputError
@@ -26,10 +27,14 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
     if roles.score.type == "temporal":
         raise InputError(f"Column {roles.score.name!r} holds dates, and score must be a number. Wrap it in epoch().")
     uplift = ["slice_uplift"] if roles.treatment else []
+    labels = [column for role in (roles.score, roles.label, roles.treatment) for column in binding.columns_behind(role)]
+    tally = tally_of(
+        settings, binding.source.name, "scores_source", figures=binding.columns_behind(roles.count), keys=labels
+    )
     keys = SLICE_ORDER if roles.slice_by else ""
     return Plan(
         name="curve",
-        context={"settings": settings, "roles": roles, "source": binding.source},
+        context={"settings": settings, "roles": roles, "source": binding.source, "tally": tally},
         sources={"scores": binding.source},
         plans={"checks": "curve_checks"},
         tables={
@@ -43,6 +48,7 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
 
 
 def count_scores(engine: Engine, plan: Plan) -> Plan:
+    plan = without_needless_guard(engine, plan)
     faults.raise_first(engine, plan, "score_checks", _CAUSES_FIRST, _details)
     return plan
 

@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 
 from blocklift_sql.analyses import faults
 from blocklift_sql.analyses.rules.plan import LIMITS
+from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.errors import listing, suggestion
@@ -12,6 +13,7 @@ from blocklift_sql.output.rows import Row
 
 
 def count_itemsets(engine: Engine, plan: Plan) -> Plan:
+    plan = without_needless_guard(engine, plan)
     if engine.runs_in_steps:
         for length in range(1, plan.context["longest"]):
             if not len(engine.table(plan, f"itemsets_{length}").filter("is_open")):

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from blocklift_sql.inputs.roles import as_list
-from blocklift_sql.inputs.settings import Column, Columns, Count, ListSeparator, Settings, SliceBy, about
+from blocklift_sql.inputs.settings import Column, Columns, Count, ItemColumns, ListSeparator, Settings, SliceBy, about
 
 
 class RulesSettings(Settings, kw_only=True, frozen=True):
@@ -15,6 +15,7 @@ class RulesSettings(Settings, kw_only=True, frozen=True):
     target_item: Annotated[
         str | bool | int | list[str] | None, about("Mine only rules with this consequent. Repeatable.", "ITEM")
     ] = None
+    item_columns: ItemColumns = None
     list_separator: ListSeparator = None
     count: Count = None
     slice_by: SliceBy = None

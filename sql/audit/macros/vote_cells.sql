@@ -1,7 +1,7 @@
 {# What became of a row of votes. Small integers, so that the counting pass can group on them for free. #}
 {% set fates = [
     "used", "filtered", "unreadable_flag", "unreadable_count", "unreadable_latest", "missing_voter",
-    "missing_item", "missing_flag", "missing_count", "superseded", "not_shown"
+    "missing_item", "missing_flag", "missing_count", "superseded", "not_shown", "totals"
 ] %}
 
 {% macro fate(name) -%}

@@ -36,8 +36,9 @@ with cells as (
         {% if weighted %}
             {{ compound_key([roles.count, roles.exposed] | select | map(attribute="sql")) }} as unreadable_count_text,
         {% endif %}
+        {{ "blocklift_is_total," if tally }}
         {{ is_kept(roles.where) }} as kept
-    from {{ ref("votes_with_lookups" if lookups else "votes_source") }}
+    from {{ ref("marked_rows" if tally else "votes_with_lookups" if lookups else "votes_source") }}
 ),
 
 {% if lists_items %}
@@ -85,6 +86,9 @@ select
     case
         {% if roles.where %}
             when not kept then {{ fate("filtered") }}
+        {% endif %}
+        {% if tally %}
+            when blocklift_is_total then {{ fate("totals") }}
         {% endif %}
         {% if weighted %}
             when copies < 0 or shown < 0 then {{ fate("unreadable_count") }}

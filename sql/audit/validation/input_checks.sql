@@ -9,4 +9,5 @@
     from {{ ref(model) }}
     {{ "union all" if not loop.last }}
 {% endfor %}
+{{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(notes) }}

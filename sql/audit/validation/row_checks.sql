@@ -1,7 +1,9 @@
 -- One row per fact about the rows of votes. The rows read are the sum of those used and those left out.
 {{ config(materialized="table") }}
 {% set votes = sources.votes %}
-{% call(fact) row_facts(ref("row_tally"), votes, per=", one for each item in a list" if lists_items else "") %}
+{% call(fact) row_facts(ref("row_tally"), votes, per=", one for each " ~ (
+    "item in a list" if lists_items else "filled cell") if lists_items or wide else ""
+) %}
     {{ fact("rows_missing_voter", "warning", count="missing_voter",
         message="Rows left out because they name no voter.") }}
     {{ fact("no_rows", "error", count="rows_read", when="exposed = 0 and not_shown = 0",

@@ -1,7 +1,7 @@
 {# What became of a scored row. A used row's outcome is its label, so that one small integer says both. #}
 {% set outcomes = [
     "negative", "positive", "filtered", "unreadable_count", "unreadable_score", "unreadable_label",
-    "missing_score", "missing_label", "missing_count"
+    "missing_score", "missing_label", "missing_count", "totals"
 ] %}
 {% set treatment_outcomes = ["unreadable_treatment", "missing_treatment"] %}
 

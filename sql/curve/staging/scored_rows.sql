@@ -15,14 +15,18 @@ with cells as (
             {{ as_flag(roles.treatment) }} as treatment_flag,
             {{ as_text(roles.treatment) }} as treatment_text,
         {% endif %}
+        {{ "blocklift_is_total," if tally }}
         {{ is_kept(roles.where) }} as kept
-    from {{ ref("scores_source") }}
+    from {{ ref("marked_rows" if tally else "scores_source") }}
 )
 
 select
     *,
     case
         when not kept then {{ outcome("filtered") }}
+        {% if tally %}
+            when blocklift_is_total then {{ outcome("totals") }}
+        {% endif %}
         when copies < 0 then {{ outcome("unreadable_count") }}
         when score is null and not lacks_score then {{ outcome("unreadable_score") }}
         when flag < 0 then {{ outcome("unreadable_label") }}

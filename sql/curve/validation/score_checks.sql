@@ -63,4 +63,5 @@ with tally as (
     {% endif %}
 {% endcall %}
 
+{{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(source.notes) }}

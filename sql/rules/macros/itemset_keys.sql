@@ -1,5 +1,7 @@
 {# What became of a row of baskets. #}
-{% set basket_fates = ["used", "filtered", "unreadable_count", "missing_basket", "missing_value", "missing_count"] %}
+{% set basket_fates = [
+    "used", "filtered", "unreadable_count", "missing_basket", "missing_value", "missing_count", "totals"
+] %}
 
 {% macro basket_fate(name) -%}
     {{ code(basket_fates, name) }}

@@ -11,14 +11,18 @@ with cells as (
         {% endfor %}
         {{ as_count(roles.count) if roles.count else 1 }} as copies,
         {{ as_text(roles.count) if roles.count else "''" }} as count_text,
+        {{ "blocklift_is_total," if tally }}
         {{ is_kept(roles.where) }} as kept
-    from {{ ref("baskets_source") }}
+    from {{ ref("marked_rows" if tally else "baskets_source") }}
 )
 
 select
     *,
     case
         when not kept then {{ basket_fate("filtered") }}
+        {% if tally %}
+            when blocklift_is_total then {{ basket_fate("totals") }}
+        {% endif %}
         when copies < 0 then {{ basket_fate("unreadable_count") }}
         {% if roles.basket %}
             -- Some exports write NULL as a word, which would put unrelated rows in one basket.

@@ -55,4 +55,5 @@ having count(*) > 0
     where {{ is_frequent(1, "baskets", settings) }}
     having count(*) > 0
 {% endif %}
+{{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(source.notes) }}
