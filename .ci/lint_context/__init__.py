@@ -13,6 +13,9 @@ from blocklift_sql.compiler.templates import SQL_ROOT, macros
 from blocklift_sql.engines import open_engine
 from blocklift_sql.inputs.roles import Role
 from blocklift_sql.inputs.sources import Source
+from blocklift_sql.inputs.sources.layout import Layout
+from blocklift_sql.inputs.sources.scans import Scan
+from blocklift_sql.inputs.sources.styles import Style
 from blocklift_sql.simulation.scenario import load_scenario
 
 
@@ -43,14 +46,20 @@ globals().update(packing=Packing(labels=3, bits=20), failed="no_voter_matches")
 globals().update(scenario=load_scenario(None), seed=0)
 globals().update(
     part={"pattern": "votes.csv", "compression": "none"},
-    pattern="votes.csv",
+    **{name: ["votes.csv"] for name in ("needed", "passed_over", "told_apart", "watched")},
+    **dict.fromkeys(["clutter", "copy_mark"], "[.]crc"),
     patterns=["votes.csv"],
     compression="none",
-    delimiter=",",
-    header=["voter_id", "block"],
+    type_codes=[25],
+    scan=Scan("votes.csv", "", Layout(Style(","), ("voter_id", "block")), ["votes.csv"]),
+    style=Style(","),
+    names=["voter_id", "block"],
+    summed={1: "voter_id"},
+    **dict.fromkeys(["skip", "fewest", "marked", "refuses_totals"], 1),
+    **dict.fromkeys(["guards", "control_codes"], ()),
     columns={"voter_id": "VARCHAR"},
     key_of={"voter_id": "voter_id"},
-    **dict.fromkeys(["catalog", "live", "relation", "root", "schema", "table", "totals_label"], "votes"),
+    **dict.fromkeys(["catalog", "live", "relation", "root", "schema", "table", "totals_row"], "votes"),
     **dict.fromkeys(["longest", "records"], 100),
     **dict.fromkeys(["by_name", "follows", "origin", "partitions"], ()),
 )

@@ -1,7 +1,8 @@
 """DuckDB, in the workspace itself."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from blocklift_sql.compiler.dialect import Dialect
 from blocklift_sql.compiler.graph import Graph
@@ -21,17 +22,33 @@ class LocalEngine(Engine):
     dialect = DUCKDB
     runs_in_steps = True
 
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._opened: list[Source] = []
+
     def open(self, value: object, role: str) -> Source:
-        return self.open_locally(value, role, self.settings.database)
+        self._opened.append(self.open_locally(value, role, self.settings.database))
+        return self._opened[-1]
 
     def fetch(self, graph: Graph, names: Collection[str]) -> None:
         for model in graph.lineage(names, self.fetched):
             if model.materialized == "table" or model.name in names:
                 log.info("Computing %s", model.name.replace("_", " "))
                 query = Statements(graph, DUCKDB).query(model.name, self.fetched)
-                with explained():
-                    self.workspace.connection.execute(f"create temp table {graph.relation(model.name)} as {query}")
+                with explained(), self._on_unchanged_files(query):
+                    table = graph.relation(model.name)
+                    self.workspace.connection.execute(f"create or replace temp table {table} as {query}")
                 self.fetched.add(model.name)
+
+    @contextmanager
+    def _on_unchanged_files(self, query: str) -> Iterator[None]:
+        """Several steps read Parquet where it lies, and all must see the same bytes."""
+        try:
+            yield
+        finally:
+            for source in self._opened if "read_parquet(" in query else ():
+                if source.require_unchanged:
+                    source.require_unchanged()
 
 
 class OfflineEngine(LocalEngine):

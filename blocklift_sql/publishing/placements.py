@@ -18,6 +18,8 @@ def in_place(loaded: Source, database: object, inside_database: bool) -> Source:
     if loaded.in_database and not inside_database:
         raise InputError(f"Live views in another file can't read {loaded.name}. Leave out `into`, or set materialize.")
     relation = loaded.in_database or loaded.live_relation
+    if relation is None and loaded.why_not_live:
+        raise InputError(f"SQL alone can't follow {loaded.name}: {loaded.why_not_live}. Use `views` with materialize.")
     if relation is None:
         raise InputError(
             f"SQL alone can't read {loaded.name}: it is a frame, a workbook, or a file that needs mending or another "
@@ -25,7 +27,7 @@ def in_place(loaded: Source, database: object, inside_database: bool) -> Source:
         )
     if loaded.in_database and isinstance(database, duckdb.DuckDBPyConnection):
         relation = _with_schemas(relation, database)
-    return replace(loaded, relation=relation, cleaned=False)
+    return replace(loaded, relation=relation, cleaned=False, facts=(), checks=loaded.live_checks)
 
 
 def as_table(loaded: Source, dialect: str) -> Source:
@@ -34,7 +36,7 @@ def as_table(loaded: Source, dialect: str) -> Source:
         raise InputError(f"A {dialect} script can't read {loaded.name}. Give the name of its table there.")
     table = Path(loaded.name).name.partition(".")[0]
     name = table if table.isidentifier() else identifier(table)
-    return replace(loaded, relation=name, cleaned=False, decimal_comma=False, thousands_mark="")
+    return replace(loaded, relation=name, cleaned=False, facts=(), decimal_comma=False, thousands_mark="")
 
 
 def _with_schemas(relation: str, connection: duckdb.DuckDBPyConnection) -> str:

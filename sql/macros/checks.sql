@@ -81,6 +81,22 @@
     {% endfor %}
 {%- endmacro %}
 
+{# More rows for a `checks` table: what is known about the files behind these sources. #}
+{% macro source_checks(sources) -%}
+    {% for source in sources if source %}
+    {% for fact in source.facts %}
+    union all
+    {{ check(fact.name, fact.severity, count=fact.number, message=literal(fact.message)) }}
+    {% endfor %}
+    {% for query in source.checks %}
+    union all
+    select name, severity, count, message from (
+        {{ query }}
+    ) as file_checks
+    {% endfor %}
+    {% endfor %}
+{%- endmacro %}
+
 {# The five commonest values of `example` on each `side` of `found`, for an error's message. #}
 {% macro commonest_examples(found) -%}
     select side, example, place
@@ -93,11 +109,12 @@
     where place <= 5
 {%- endmacro %}
 
-{# A check, to be followed by a FROM that is grouped by lower(label). #}
+{# A check, to be followed by a FROM that is grouped by likeness(label). #}
 {% macro differing_in_case(name, noun, label) -%}
     {{ check(name, "warning", count="count(distinct " ~ label ~ ")",
         message="'" ~ noun ~ " ' || " ~ quoted("min(" ~ label ~ ")") ~ " || ' and ' || " ~ quoted("max(" ~ label ~ ")")
-        ~ " || ' differ only in letter case and were kept apart. To merge them, wrap the column in lower().'"
+        ~ " || ' differ only in letter case, full stops or character width, and were kept apart.'"
+        ~ " || ' To merge them, wrap the column in lower() or replace().'"
     ) }}
 {%- endmacro %}
 

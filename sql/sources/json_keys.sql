@@ -1,27 +1,32 @@
--- One row per key of the first records of a JSON file.
-with records as (
-    select json as record
+-- One row per key of each JSON file, from all of its records.
+with shapes as (
+    select
+        filename,
+        json_keys(json) as json_names,
+        json_type(json, '$.*') as kinds,
+        count(*) as records
     from read_json_objects(
-        {{ literal(part.pattern) }},
-        format = 'auto', compression = {{ literal(part.compression) }}, hive_partitioning = false
+        {{ file_list(patterns) }},
+        format = 'auto', compression = {{ literal(compression) }}, filename = true, hive_partitioning = false
     )
-    limit {{ records }}
+    group by all
 ),
 
 entries as (
     select
-        unnest(json_keys(record)) as json_key,
-        unnest(json_type(record, '$.*')) as kind,
-        unnest(range(len(json_keys(record)))) as place,
-        unnest(json_extract(record, '$.*')) as content
-    from records
+        filename,
+        sum(records) over (partition by filename) as file_records,
+        unnest(json_names) as json_key,
+        unnest(kinds) as kind,
+        unnest(range(len(json_names))) as place
+    from shapes
 )
 
 select
+    filename,
     json_key,
     bool_or(kind = 'ARRAY') as is_list,
-    (select count(*) from records) = 1
-    and bool_or(kind = 'ARRAY' and json_type(content, '$[0]') = 'OBJECT') as wraps_records
+    bool_and(kind in ('ARRAY', 'OBJECT') and file_records = 1) as may_wrap
 from entries
-group by json_key
+group by filename, json_key
 order by min(place), json_key

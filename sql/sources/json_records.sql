@@ -19,7 +19,7 @@ select
         as {{ identifier(name) }}{{ "," if not loop.last }}
 {% endfor %}
 from read_json(
-    {{ literal(pattern) }},
+    {{ file_list(patterns) }},
     columns = { {% for key in key_of.values() %}{{ literal(key) }}: 'json'{{ ", " if not loop.last }}{% endfor %} },
 {% if key_of | length < columns | length %}
     filename = 'blocklift_file',

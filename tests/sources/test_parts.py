@@ -40,6 +40,7 @@ def test_parts_are_matched_by_column_name(part, read):
     assert sorted(read("out", ["voter", "item"])) == [("1", "a"), ("2", "b")]
 
 
+@pytest.mark.parametrize("part", ["csv", "parquet"], indirect=True)
 def test_a_part_that_lacks_a_column_is_refused(part, refusal):
     part("out/0", "'1' as voter, 'a' as item")
     short = part("out/1", "'2' as voter")

@@ -1,71 +1,139 @@
 """JSON arrays of objects, and JSON Lines. Every value is read as text, so that ids stay as they are."""
 
+import os
+from collections import defaultdict
 from dataclasses import replace
+
+import duckdb
 
 from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources.columns import clean_name, distinct_names, positions, require_once
 from blocklift_sql.inputs.sources.lines import codec, read_lines, require_whole
-from blocklift_sql.inputs.sources.loading import reading, store
-from blocklift_sql.inputs.sources.parts import Export, Part
-from blocklift_sql.inputs.sources.source import Source
+from blocklift_sql.inputs.sources.loading import empty, reading, store
+from blocklift_sql.inputs.sources.parts import Export, Part, open_bytes
+from blocklift_sql.inputs.sources.source import Fact, Source
 from blocklift_sql.inputs.workspace import Workspace
 
-SAMPLE_RECORDS = 20_000
 _MEND = "It must be one array of objects, or one object a line, in UTF-8 unless encoding says otherwise."
+_BLOCK = 1 << 16
 
 
 def open_json(workspace: Workspace, export: Export, encoding: str | None) -> Source:
+    require_whole(export.parts)
     readable = {part: _as_utf8(workspace, part, codec(encoding)) for part in export.parts}
-    keys = {part: found for part, copy in readable.items() if (found := _keys(workspace, copy))}
-    if not keys:
-        raise InputError(f"{export.name} holds no records, so it has no columns. Export it again.")
+    arrays = [copy for copy in readable.values() if _is_array(workspace, copy)]
+    for copy in arrays:
+        _require_end(workspace, copy)
+    keys, lists = _keys(workspace, export.name, readable)
     headers = {
-        part.name: [*own, *(key for key in export.partitions(part) if not positions(list(own), key))]
-        for part, own in keys.items()
+        part: (*own, *(key for key in export.partitions(part) if not positions(own, key))) for part, own in keys.items()
     }
-    names = distinct_names(name for header in headers.values() for name in header)
-    lists = {clean_name(key).lower() for own in keys.values() for key, is_list in own.items() if is_list}
-    types = {name: "VARCHAR[]" if name.lower() in lists else "VARCHAR" for name in names}
+    spellings = list(dict.fromkeys(name for header in headers.values() for name in header))
+    types = {name: "VARCHAR[]" if name.lower() in lists else "VARCHAR" for name in distinct_names(spellings)}
     in_place = all(part == copy for part, copy in readable.items())
 
-    def select(part: Part, pattern: str, origin: str | None) -> str:
-        own = list(keys[part])
-        return render(
-            "sources/json_records.sql",
-            pattern=pattern,
-            compression=readable[part].compression,
-            columns=types,
-            key_of={name: own[found[0]] for name in names if (found := positions(own, name))},
-            root=export.root,
-            origin=origin,
+    def scan(columns: list[str], follow: bool = False) -> str:
+        """Parts share a scan if they spell the keys alike. A key that a part lacks is NULL, as BigQuery means it."""
+        wanted = columns or list(types)[:1]
+        usual = {name: spellings[positions(spellings, name)[0]] for name in wanted}
+        alike: dict[tuple[tuple[tuple[str, str], ...], str, str | None], list[str]] = defaultdict(list)
+        for part, own in keys.items():
+            key_of = {name: key for name, key in usual.items() if not positions(headers[part], name)}
+            key_of |= {name: own[found[0]] for name in wanted if (found := positions(own, name))}
+            copy, origin = readable[part], None if readable[part] == part else part.location
+            alike[tuple(sorted(key_of.items())), copy.compression, origin].append(copy.pattern)
+        pattern = export.pattern if follow and len(alike) == 1 else None
+        selects = (
+            render(
+                "sources/json_records.sql",
+                patterns=[pattern] if pattern else patterns,
+                compression=compression,
+                columns={name: types[name] for name in wanted},
+                key_of=dict(key_of),
+                root=export.root,
+                origin=origin,
+            )
+            for (key_of, compression, origin), patterns in alike.items()
         )
-
-    if in_place and export.pattern and len({(frozenset(own), p.compression) for p, own in keys.items()}) == 1:
-        selects = [select(next(iter(keys)), export.pattern, None)]
-    else:
-        selects = [select(part, readable[part].pattern, part.location) for part in keys]
-    relation = "({})".format("\nunion all\n".join(selects))
+        return "({})".format("\nunion all\n".join(selects))
 
     def load(source: Source, columns: list[str]) -> Source:
-        require_once(headers, columns)
-        require_whole(export.parts)
+        facts = []
+        examples = {header: part for part, header in headers.items()}
+        for column in columns:
+            having = {header: part for header, part in examples.items() if positions(header, column)}
+            require_once({part.name: header for header, part in having.items()}, [column])
+            if lacking := [part.name for part, header in headers.items() if header not in having]:
+                message = f"Parts in which no record has the key {column!r}, such as {lacking[0]}. It is missing there."
+                facts.append(Fact("parts_without_key", "warning", len(lacking), message))
         with reading(export.name, _MEND):
-            loaded = store(workspace, source, relation, columns)
-        return replace(loaded, live_relation=relation if in_place else None)
+            loaded = replace(store(workspace, source, scan(columns), columns), facts=tuple(facts))
+        if not in_place:
+            return loaded
+        plain = [part.pattern for part in arrays if part.compression == "uncompressed"]
+        patterns = [export.pattern] if export.pattern and len(plain) == len(export.parts) else plain
+        checks = (render("sources/json_checks.sql", patterns=patterns),) if plain else ()
+        return replace(loaded, live_relation=scan(columns, follow=True), live_checks=checks)
 
-    return Source(name=export.name, relation=relation, columns=types, files=export.files, loader=load)
+    return Source(name=export.name, relation=empty(types), columns=types, files=export.files, loader=load)
 
 
-def _keys(workspace: Workspace, part: Part) -> dict[str, bool]:
-    """The keys of the first records, and whether each ever holds an array."""
-    query = render("sources/json_keys.sql", part=part, records=SAMPLE_RECORDS)
-    with reading(part.name, _MEND):
-        found = workspace.connection.execute(query).fetchall()
-    for key, _, wraps_records in found:
-        if wraps_records:
-            raise InputError(f"{part.name} is one object, with its records inside {key!r}. Save that array alone.")
-    return {key: is_list for key, is_list, _ in found}
+def _keys(workspace: Workspace, name: str, readable: dict[Part, Part]) -> tuple[dict[Part, list[str]], set[str]]:
+    """The keys of each part that has records, and the names of those that ever hold an array."""
+    by_file, lists, nested = defaultdict(list), set(), dict[str, bool]()
+    for compression in {copy.compression for copy in readable.values()}:
+        patterns = [copy.pattern for copy in readable.values() if copy.compression == compression]
+        query = render("sources/json_keys.sql", patterns=patterns, compression=compression)
+        with reading(name, _MEND):
+            for file, key, is_list, may_wrap in workspace.connection.execute(query).fetchall():
+                by_file[file].append(key)
+                nested[key] = may_wrap and nested.get(key, True)
+                if is_list:
+                    lists.add(clean_name(key).lower())
+    keys = {part: by_file[copy.location] for part, copy in readable.items() if copy.location in by_file}
+    if not keys:
+        raise InputError(f"{name} holds no records, so it has no columns. Export it again.")
+    if any(nested.values()):
+        _refuse_wrapper(workspace, readable[next(iter(keys))], all(nested.values()))
+    return keys, lists
+
+
+def _refuse_wrapper(workspace: Workspace, part: Part, is_all_nested: bool) -> None:
+    """One object around a whole table would be read as one row."""
+    query = render("sources/json_wrappers.sql", part=part)
+    if wrappers := workspace.connection.execute(query).fetchall():
+        raise InputError(
+            f"{part.name} is one object, with its records inside {wrappers[0][0]!r}. Save that array alone."
+        )
+    if is_all_nested:
+        raise InputError(
+            f"{part.name} is one object of whole columns. Save one object a row, as pandas does with orient='records'."
+        )
+
+
+def _is_array(workspace: Workspace, part: Part) -> bool:
+    if part.remote:  # DuckDB fetches only the start.
+        query = "from read_json_objects(?, format = 'array', compression = ?) limit 1"
+        try:
+            workspace.connection.execute(query, [part.pattern, part.compression]).fetchall()
+        except duckdb.Error:
+            return False
+        return True
+    with open_bytes(workspace, part) as stream:
+        return bool(stream.read(1024).lstrip().startswith(b"["))
+
+
+def _require_end(workspace: Workspace, part: Part) -> None:
+    """DuckDB takes an array that stops after a comma for whole."""
+    with open_bytes(workspace, part) as stream:
+        if part.compression == "uncompressed":
+            stream.seek(max(stream.seek(0, os.SEEK_END) - _BLOCK, 0))
+        end = b""
+        while block := stream.read(_BLOCK):
+            end = block.rstrip() or end
+    if not end.endswith(b"]"):
+        raise InputError(f"{part.name} is cut short: its array has no closing bracket. Export it again.")
 
 
 def _as_utf8(workspace: Workspace, part: Part, encoding: str) -> Part:

@@ -1,8 +1,11 @@
 """Parquet files, read where they lie."""
 
+from dataclasses import replace
+
 from blocklift_sql.compiler.templates import render
-from blocklift_sql.inputs.sources.columns import distinct_names, positions, types_of, with_clean_names
-from blocklift_sql.inputs.sources.loading import in_place, reading
+from blocklift_sql.inputs.sources.columns import distinct_names, positions, require_once, types_of, with_clean_names
+from blocklift_sql.inputs.sources.loading import reading
+from blocklift_sql.inputs.sources.parquet_categories import ordered_columns
 from blocklift_sql.inputs.sources.parts import Export
 from blocklift_sql.inputs.sources.source import Source
 from blocklift_sql.inputs.workspace import Workspace
@@ -29,17 +32,23 @@ def open_parquet(workspace: Workspace, export: Export) -> Source:
     # Left to itself DuckDB casts every part to the first one's types, which rounds 0.6 to 1.
     alike = all(schema == schemas[0] for schema in schemas)
     patterns = [part.pattern for part in export.parts]
-    if export.pattern and alike and (not export.files or len(export.files) == len(patterns)):
-        patterns = [export.pattern]
     relation = scan(patterns, partitions, by_name=not alike)
     with reading(export.name, _MEND):
-        relation = with_clean_names(relation, workspace.connection.sql(relation).columns)
+        names = workspace.connection.sql(relation).columns
+        relation = with_clean_names(relation, names)
         columns = types_of(workspace.connection.sql(relation))
-    return Source(
-        name=export.name,
-        relation=relation,
-        columns=columns,
-        files=export.files,
-        live_relation=relation,
-        loader=in_place(headers),
-    )
+
+    def load(source: Source, wanted: list[str]) -> Source:
+        require_once(headers, wanted)
+        if not export.root:
+            return replace(source, live_relation=relation)
+        # A run keeps to the files that it found. A view follows new ones, whose types may be wider.
+        followed = [export.pattern] if export.pattern else patterns
+        needed = [names[positions(names, name)[0]].lower() for name in wanted if positions(own, name)]
+        return replace(
+            source,
+            live_relation=with_clean_names(scan(followed, partitions, by_name=True), names),
+            live_checks=(render("sources/parquet_checks.sql", patterns=followed, needed=needed),) if needed else (),
+        )
+
+    return Source(name=export.name, relation=relation, columns=columns, files=export.files, loader=load)

@@ -1,29 +1,46 @@
-"""Finds the data files behind a path, glob, folder or URL."""
+"""Tells which of a source's files are data, and in what format."""
 
 import codecs
 import glob
+import gzip
+import io
 import re
-from dataclasses import dataclass
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import duckdb
 
-from blocklift_sql.errors import InputError, listing, suggestion
+from blocklift_sql.errors import InputError, listing
 from blocklift_sql.inputs.addresses import scheme, without_credentials
+from blocklift_sql.inputs.sources.listing import CLUTTER, Listing, expand, matches
 from blocklift_sql.inputs.sources.loading import cause
 from blocklift_sql.inputs.workspace import Workspace
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+STANDARD_INPUT = ("-", "/dev/stdin")
 _FORMATS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".psv"], "CSV"),
     **dict.fromkeys([".parquet", ".parq", ".pq"], "Parquet"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "JSON"),
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"], "Excel"),
+    **{".avro": "Avro", ".orc": "ORC", ".arrow": "Arrow", ".feather": "Arrow"},
 }
 _COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".zst": "zstd", ".zstd": "zstd"}
-# Warehouses write parts without an extension.
-_SIGNATURES = {b"PAR1": ".parquet", b"\x1f\x8b": ".gz", b"\x28\xb5\x2f\xfd": ".zst", b'{"': ".json"}
-_NOT_DATA = re.compile(r"^([._]|~\$)|(manifest(\.json)?|\.(crc|md5|sha\d+|md)|^readme(\.\w+)?)$", re.IGNORECASE)
-_WILDCARD = re.compile(r"[*?\[]")
+_OPENERS: dict[str, Callable[..., Any]] = {"gzip": gzip.open, "zstd": zstd.open}
+# Warehouses write parts without an extension. A header may start with ORCID, but holds no control codes.
+_UNREAD = {rb"Obj\x01": "Avro", rb"(?s)ORC.{0,32}[\x00-\x08]": "ORC", rb"ARROW1\x00": "Arrow"}
+_SIGNATURES = {rb"PAR1": "Parquet", rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON"}
+_PACKED = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
+_SMALL = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -36,6 +53,7 @@ class Part:
     remote: bool = False
     marked: bool = False
     """Whether it starts with UTF-8's byte-order mark."""
+    size: int = 0
 
     @property
     def pattern(self) -> str:
@@ -65,7 +83,10 @@ def names_files(text: str) -> bool:
     """Whether text given beside a database means files. A bare folder name may as well be a table."""
     try:
         path = Path(text).expanduser()
-        return bool(scheme(text) or path.is_file() or ("/" in text and (path.is_dir() or _matches(path))))
+        is_file = text in STANDARD_INPUT or path.is_file() or path.is_fifo()
+        return bool(scheme(text) or is_file or ("/" in text and (path.is_dir() or matches(path))))
+    except PermissionError:
+        return True
     except (OSError, RuntimeError):  # A SELECT can be too long for a file name.
         return False
 
@@ -76,109 +97,101 @@ def looks_like_files(text: str) -> bool:
     return has_extension or names_files(text) or Path(text[:200]).is_dir()
 
 
-def find_export(workspace: Workspace, text: str, role: str) -> Export:
-    if scheme(text):
-        return _find_remote(workspace, text)
-    path = Path(text).expanduser().absolute()
-    if text and path.is_dir():
-        root, found = path, list(path.rglob("*"))
-    elif path.is_file():
-        return _export(text, [path], root=None)
-    elif found := _matches(path):
-        root = next(folder for folder in path.parents if folder.is_dir())
-    else:
-        nearby = [file.name for file in path.parent.glob("*")]
-        raise InputError(
-            f"{role}: no file matches {text!r}.{suggestion(path.name, nearby)} Check the path or, for a "
-            "table or a SELECT, set database."
-        )
-    files = sorted(
-        file for file in found if file.is_file() and not any(map(_NOT_DATA.search, file.relative_to(root).parts))
-    )
-    if not files:
-        raise InputError(f"{role}: {text} holds no data files. Name a file, or the folder that has the parts.")
-    if root == path:
-        levels = "/[!._]*" * len(files[0].relative_to(root).parts)
-        pattern = glob.escape(root.as_posix()) + levels + glob.escape(files[0].suffix)
-    else:
-        pattern = f"{glob.escape(root.as_posix())}/{path.relative_to(root).as_posix()}"
-    return _export(text, files, root, pattern if _expand(workspace, pattern) == _locations(files) else None)
-
-
-def _export(name: str, files: list[Path], root: Path | None, pattern: str | None = None) -> Export:
-    parts = tuple(
-        _local_part(file, f"{file.relative_to(root)} in {name}" if root else name)
-        for file in files
-        if file.stat().st_size
-    )
+def find_export(workspace: Workspace, name: str, found: Listing) -> Export:
+    """The same rules hold on disk and in an object store."""
+    data = [file for file in found.sizes if not found.root or not _is_clutter(workspace, found, file)]
+    if not data:
+        raise InputError(f"{name} holds no data files. Name a file, or the folder that has the parts.")
+    parts = tuple(_part(workspace, found, file, name) for file in _once(found, data) if found.sizes[file])
     if not parts:
         raise InputError(f"{name} is empty: it has not even a header. Export it again.")
-    examples = {part.format: Path(part.location).name for part in parts}
+    examples = {part.format: without_credentials(part.location).rpartition("/")[2] for part in parts}
     if len(examples) > 1:
         raise InputError(
             f"{name} holds files of more than one format, such as {listing(examples.values())}. "
             "Name the parts with a glob, such as 'folder/*.csv'."
         )
-    return Export(name, parts, tuple(files), root.as_posix() if root else "", pattern)
+    files = () if found.remote else tuple(map(Path, data))
+    return Export(name, parts, files, found.root, _pattern(workspace, found, parts) if found.root else None)
 
 
-def _local_part(file: Path, name: str) -> Part:
-    with file.open("rb") as stream:
-        start = stream.read(16)
+@contextmanager
+def open_bytes(workspace: Workspace, part: Part) -> Iterator[Any]:
+    """The content, unpacked. A remote part is fetched whole."""
+    try:
+        with _fetched(workspace, part) if part.remote else Path(part.location).open("rb") as stream:
+            yield _OPENERS[part.compression](stream) if part.compression in _OPENERS else stream
+    except PermissionError:
+        raise
+    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
+        raise InputError(
+            f"Can't read {part.name}: {cause(error)}. If it is damaged or cut short, export it again."
+        ) from None
+
+
+def _fetched(workspace: Workspace, part: Part) -> io.BytesIO:
+    [(content,)] = workspace.connection.execute("select content from read_blob(?)", [part.pattern]).fetchall()
+    return io.BytesIO(content)
+
+
+def _is_clutter(workspace: Workspace, found: Listing, file: str) -> bool:
+    if re.search(CLUTTER, found.below(file)):
+        return True
+    # Athena's list of the files that it wrote, under a name that a table could have too.
+    listed = Part(file, file, remote=found.remote, size=found.sizes[file])
+    return file.endswith("manifest.csv") and _start(workspace, listed).startswith(b"s3://")
+
+
+def _once(found: Listing, files: list[str]) -> list[str]:
+    """Without second ways to one file, such as through a link named latest. Partitions tell two uses apart."""
+    if found.remote or len({Path(file).stat().st_ino for file in files}) == len(files):
+        return files
+    real = {file: Path(file).resolve() for file in files}
+    keys = {file: tuple(re.findall(r"[^/]*=[^/]*/", found.below(file))) for file in files}
+    partitioned = {real[file] for file in files if keys[file]}
+    ways = {(real[file], keys[file]): file for file in reversed(files) if keys[file] or real[file] not in partitioned}
+    return sorted(ways.values())
+
+
+def _pattern(workspace: Workspace, found: Listing, parts: tuple[Part, ...]) -> str | None:
+    first = PurePosixPath(found.below(parts[0].location))
+    root = found.root if found.remote else glob.escape(found.root)
+    pattern = found.pattern or root + "/[!._]*" * (len(first.parts) - 1) + glob.escape(first.suffix)
+    # DuckDB passes over an empty file, unless it is to be Parquet.
+    is_parquet = parts[0].format == "Parquet"
+    matched = {file for file in expand(workspace, [pattern]) if is_parquet or found.sizes.get(file, 1)}
+    return pattern if matched == {part.location for part in parts} else None
+
+
+def _part(workspace: Workspace, found: Listing, file: str, source: str) -> Part:
+    name = f"{found.below(file)[1:]} in {source}" if found.root else source
+    suffixes = [suffix.lower() for suffix in reversed(PurePosixPath(without_credentials(file)).suffixes)]
+    last = suffixes[0] if suffixes else ""
+    if last in {".zip", ".bz2", ".xz", ".7z", ".tar", ".tgz"}:
+        raise InputError(f"{name} is an archive. Unpack it first; only gzip and zstd are read directly.")
+    stated = next((_FORMATS[suffix] for suffix in suffixes if suffix in _FORMATS), None)
+    part = Part(name, file, remote=found.remote, size=found.sizes[file])
+    start = b"" if found.remote and stated else _start(workspace, part)
     if start[8:12] == b"DUCK":
         raise InputError(f"{name} is a DuckDB database. Give it as database, and a table name as the source.")
-    if file.suffix.lower() in {".zip", ".bz2", ".xz", ".7z", ".tar", ".tgz"}:
-        raise InputError(f"{name} is an archive. Unpack it first; only gzip and zstd are read directly.")
-    implied = [suffix for signature, suffix in _SIGNATURES.items() if start.startswith(signature)]
-    return Part(name, file.as_posix(), *_kind(implied + file.suffixes), marked=start.startswith(codecs.BOM_UTF8))
+    packed = next((kind for mark, kind in _PACKED.items() if start.startswith(mark)), None)
+    part = replace(part, compression=packed or _COMPRESSIONS.get(last, "uncompressed"))
+    if packed:
+        start = _start(workspace, part)
+    unread = next((kind for mark, kind in _UNREAD.items() if re.match(mark, start)), stated)
+    if unread in _UNREAD.values():
+        raise InputError(f"{name} is an {unread} file, a format that is not read. Export it as Parquet, JSON or CSV.")
+    seen = next((kind for mark, kind in _SIGNATURES.items() if re.match(mark, start)), "CSV")
+    return replace(part, format=stated or seen, marked=start.startswith(codecs.BOM_UTF8))
 
 
-def _kind(suffixes: list[str]) -> tuple[str, str]:
-    """The format and the compression."""
-    last_first = [suffix.lower() for suffix in reversed(suffixes)]
-    return (
-        next((_FORMATS[suffix] for suffix in last_first if suffix in _FORMATS), "CSV"),
-        next(
-            (_COMPRESSIONS[suffix] for suffix in (last_first[:1] + last_first[-1:]) if suffix in _COMPRESSIONS),
-            "uncompressed",
-        ),
-    )
-
-
-def _matches(path: Path) -> list[Path]:
-    root = next(folder for folder in (*path.parents, Path()) if folder.is_dir())
-    pattern = str(path.relative_to(root))
-    names = glob.glob(pattern, root_dir=root, recursive=True) if _WILDCARD.search(pattern) else []  # noqa: PTH207
-    found = [root / name for name in names]
-    return list({file for match in found for file in (match, *match.rglob("*"))})
-
-
-def _locations(files: list[Path]) -> list[str]:
-    return sorted(file.as_posix() for file in files)
-
-
-def _expand(workspace: Workspace, pattern: str) -> list[str]:
-    return sorted(file for (file,) in workspace.connection.execute("from glob(?)", [pattern]).fetchall())
-
-
-def _find_remote(workspace: Workspace, url: str) -> Export:
-    name = without_credentials(url)
-    try:
-        found = _expand(workspace, url + "**" if url.endswith("/") else url)
-    except duckdb.Error as error:
-        if needed := re.search(r"extension '?(\w+)", str(error)):
-            raise InputError(
-                f"Reading {name} needs DuckDB's {needed[1]} extension, which is not installed. Download the "
-                f"files, or run once: python -c \"import duckdb; duckdb.install_extension('{needed[1]}')\""
-            ) from None
-        raise InputError(f"Can't list {name}: {cause(error)}. Check the URL and DuckDB's secrets.") from None
-    paths = {location: PurePosixPath(without_credentials(location)) for location in found}
-    parts = tuple(
-        Part(without_credentials(location), location, *_kind(path.suffixes), remote=True)
-        for location, path in paths.items()
-        if not _NOT_DATA.search(path.name)
-    )
-    if not parts:
-        raise InputError(f"No data file matches {name}. Check the URL; a folder's must end with a slash.")
-    follows = found != [url] and len(parts) == len(found) and not url.endswith("/")
-    return Export(name, parts, root=_WILDCARD.split(url)[0].rpartition("/")[0], pattern=url if follows else None)
+def _start(workspace: Workspace, part: Part) -> bytes:
+    if part.remote and part.size > _SMALL:
+        # Too large to fetch for its first bytes, so DuckDB's readers are asked instead.
+        for reader, start in {"read_parquet": b"PAR1", "read_json_objects": b'{"'}.items():
+            with suppress(duckdb.InvalidInputException):
+                workspace.connection.execute(f"from {reader}(?) limit 1", [part.pattern]).fetchall()
+                return start
+        return b""
+    with open_bytes(workspace, part) as stream:
+        return bytes(stream.read(64))

@@ -3,6 +3,16 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Fact(NamedTuple):
+    """A row for `checks`."""
+
+    name: str
+    severity: str
+    number: int
+    message: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,18 +31,32 @@ class Source:
     """Whether the table can't be seen from here, so that its columns are taken on trust."""
     files: tuple[Path, ...] = ()
     """The local files behind it, which output must never overwrite."""
+    header_hint: str = ""
+    """What to add when a column is missing, if the names themselves are in doubt."""
     cleaned: bool = False
     """Whether text cells have been through the clean_text macro."""
     decimal_comma: bool = False
     """Whether a comma in a number is the decimal mark."""
     thousands_mark: str = ""
     """The mark that could be decimal or could separate thousands, which makes 1.250 or 1,250 ambiguous."""
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The labels of each category, lowest first; none if it is unordered. An ENUM left out has its type's order."""
     live_relation: str | None = None
     """After `load`: the same rows for another process and folder, their text not yet cleaned, if SQL can."""
     in_database: str | None = None
     """The quoted name or parenthesised SELECT, as it is valid inside the user's own database."""
     notes: tuple[str, ...] = ()
     """After `load`: sentences about lines with content that were not taken as data."""
+    facts: tuple[Fact, ...] = ()
+    """After `load`: what was found about its files."""
+    checks: tuple[str, ...] = ()
+    """SELECTs that give more rows for `checks`."""
+    live_checks: tuple[str, ...] = ()
+    """After `load`: the `checks` that go with `live_relation`, in place of `facts`, which would go stale."""
+    why_not_live: str = ""
+    """Why there is no `live_relation`, where the reason is its own."""
+    require_unchanged: Callable[[], None] | None = field(default=None, repr=False, compare=False)
+    """For files that are read again after `load`: raises if they are no longer the same."""
     loader: "Callable[[Source, list[str]], Source] | None" = field(default=None, repr=False, compare=False)
     """What `load` does. None where the relation is ready as it is."""
 

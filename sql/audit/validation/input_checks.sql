@@ -11,3 +11,4 @@
 {% endfor %}
 {{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(notes) }}
+{{ source_checks([sources.votes, sources.voters, sources.items, sources.targets]) }}

@@ -11,6 +11,7 @@ with tally as (
             {% endfor %}
             count(case when all_size > 0 and treated in (0, all_size) then 1 end) as one_arm_slices,
         {% endif %}
+        count(case when all_size > 0 then 1 end) as slices,
         count(case when all_size = 0 and rows_read > filtered then 1 end) as empty_slices,
         count(case when all_size > 0 and all_positives in (0, all_size) then 1 end) as one_class_slices
     from {{ ref("slice_totals") }}
@@ -33,6 +34,9 @@ with tally as (
         message=label ~ " is not 1/0, true/false or yes/no. Set positive to the label that counts as positive.") }}
     {{ fact("no_rows", "error", count="rows_read", when="all_size = 0",
         message=source.name ~ ": no row can be used.") }}
+    {{ fact("too_many_quantiles", "error", count="slices", when="slices > " ~ limits.quantiles // settings.bins,
+        message="There would be more than " ~ limits.quantiles ~ " quantiles (slices x bins). Lower bins, or check"
+        ~ " that slice_by is not an id.") }}
     {{ fact("no_positives", "error", count="used", when="all_positives = 0 and all_size > 0",
         message=label ~ " has only one class, with no "
         ~ ("positives" if settings.positive is none else '"' ~ settings.positive ~ '"')
@@ -65,3 +69,4 @@ with tally as (
 
 {{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(source.notes) }}
+{{ source_checks([source]) }}

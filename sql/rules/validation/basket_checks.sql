@@ -30,7 +30,7 @@ having count(*) = 0
 union all
 {{ differing_in_case("items_differing_in_case", "Items", "item") }}
 from {{ ref("items") }}
-group by cell_number, lower(item)
+group by cell_number, {{ likeness("item") }}
 having min(item) <> max(item)
 union all
 {{ check("too_many_rules", "error", count="min(length)", message=literal(
@@ -57,3 +57,4 @@ having count(*) > 0
 {% endif %}
 {{ with_totals_checks(ref, tally, settings) }}
 {{ source_notes(source.notes) }}
+{{ source_checks([source]) }}

@@ -1,0 +1,135 @@
+"""Lists the files behind a path, glob, folder or URL, and knows which names are clutter."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from blocklift_sql.errors import InputError, suggestion
+from blocklift_sql.inputs.addresses import scheme, without_credentials
+from blocklift_sql.inputs.sources.loading import cause
+from blocklift_sql.inputs.workspace import Workspace
+
+# As in Spark, a partition such as _day=1 is not hidden.
+_HIDDEN_FOLDER = r"/(\.[^/]*|_[^/=]*)/"
+CLUTTER = (
+    rf"(?i){_HIDDEN_FOLDER}|/([._]|~\$)[^/]*$|/(readme(\.\w+)?|thumbs\.db|desktop\.ini)$"
+    r"|(manifest(\.json)?|-[0-9a-f]{12}-manifest\.csv|\.(crc|md5|sha\d+|md|metadata)|_\$folder\$)$"
+)
+"""Searched for in a path below the named folder, by Python and by live views."""
+_WILDCARD = re.compile(r"[*?\[]")
+_LINK_DEPTH = 6
+
+
+@dataclass(frozen=True)
+class Listing:
+    sizes: dict[str, int]
+    """The bytes of each file, by its absolute path or URL."""
+    root: str = ""
+    """The named folder, or the one in which a glob starts. Empty for a single file."""
+    pattern: str | None = None
+    """The glob that was given."""
+    remote: bool = False
+
+    def below(self, location: str) -> str:
+        return without_credentials(location)[len(without_credentials(self.root)) :]
+
+    @property
+    def watched(self) -> list[str]:
+        """Globs for every file that belongs to the source, now or later."""
+        start = self.pattern or (self.root if self.remote else glob.escape(self.root)) + "/*"
+        if self.remote or "**" in start:
+            return [self.pattern or self.root + "/**"]
+        # DuckDB's ** doesn't follow links, but * does.
+        return [*(start + "/*" * depth for depth in range(_LINK_DEPTH)), start + "/**/*"]
+
+
+def list_files(workspace: Workspace, text: str, role: str) -> Listing:
+    if scheme(text) and not text.startswith("file://"):
+        return _list_remote(workspace, text)
+    path = Path(text.removeprefix("file://")).expanduser().absolute()
+    if path.is_file():
+        return Listing({path.as_posix(): path.stat().st_size})
+    if text and path.is_dir():
+        root, found, pattern = path, _walk(path, path), None
+    elif matched := matches(path):
+        root = next(folder for folder in path.parents if folder.is_dir())
+        found = (file for match in matched for file in _walk(match, root))
+        pattern = f"{glob.escape(root.as_posix())}/{path.relative_to(root).as_posix()}"
+    else:
+        nearby = [file.name for file in path.parent.glob("*")]
+        raise InputError(
+            f"{role}: no file matches {text!r}.{suggestion(path.name, nearby)} Check the path or, for a "
+            "table or a SELECT, set database."
+        )
+    return Listing({file.as_posix(): file.stat().st_size for file in sorted(set(found))}, root.as_posix(), pattern)
+
+
+def matches(path: Path) -> list[Path]:
+    root = next(folder for folder in (*path.parents, Path()) if folder.is_dir())
+    steps = path.relative_to(root).parts
+    if not any(map(_WILDCARD.search, steps)):
+        return []
+
+    def expanded(depth: int) -> list[Path]:
+        names = glob.glob("/".join(steps[:depth]), root_dir=root, recursive=True)  # noqa: PTH207
+        return [root / name for name in names]
+
+    # glob passes over whatever it can't open.
+    for folder in (root, *(match for depth in range(1, len(steps)) for match in expanded(depth))):
+        if not _is_clutter(folder, root, "/") and not folder.is_file():
+            _require_target(folder)
+            os.scandir(folder).close()
+    return expanded(len(steps))
+
+
+def expand(workspace: Workspace, patterns: Sequence[str]) -> list[str]:
+    """The files that DuckDB finds for these globs."""
+    return sorted({file for (file,) in workspace.connection.execute("from glob(?)", [list(patterns)]).fetchall()})
+
+
+def _is_clutter(path: Path, root: Path, end: str = "") -> bool:
+    return bool(re.search(CLUTTER, path.as_posix()[len(root.as_posix()) :] + end))
+
+
+def _require_target(path: Path) -> None:
+    if path.is_symlink() and not path.exists():
+        raise InputError(f"{path} is a link to {path.readlink()}, which isn't there. Restore that, or remove the link.")
+
+
+def _walk(path: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif not path.is_dir():
+        if not _is_clutter(path, root):
+            _require_target(path)
+    elif not _is_clutter(path, root, "/"):
+        real = path.resolve()
+        if any(folder.is_relative_to(real) for folder in above):
+            raise InputError(f"{path} is a link to a folder that holds it. Remove it, or name the parts with a glob.")
+        for entry in path.iterdir():
+            yield from _walk(entry, root, (*above, real))
+
+
+def _list_remote(workspace: Workspace, url: str) -> Listing:
+    name, is_folder = without_credentials(url), url.endswith("/")
+    try:
+        query = "select filename, size from read_blob(?) order by filename"
+        sizes = dict(workspace.connection.execute(query, [url + "**" if is_folder else url]).fetchall())
+    except duckdb.Error as error:
+        if needed := re.search(r"extension '?(\w+)", str(error)):
+            raise InputError(
+                f"Reading {name} needs DuckDB's {needed[1]} extension, which is not installed. Download the "
+                f"files, or run once: python -c \"import duckdb; duckdb.install_extension('{needed[1]}')\""
+            ) from None
+        raise InputError(f"Can't list {name}: {cause(error)}. Check the URL and DuckDB's secrets.") from None
+    if not sizes:
+        raise InputError(f"No data file matches {name}. Check the URL; a folder's must end with a slash.")
+    if not is_folder and not _WILDCARD.search(name):
+        return Listing(sizes, remote=True)
+    files = {location: size for location, size in sizes.items() if not location.endswith("/")}
+    return Listing(files, _WILDCARD.split(url)[0].rpartition("/")[0], None if is_folder else url, remote=True)
