@@ -135,7 +135,7 @@ def test_labels_stay_text_in_the_summary_and_in_every_printed_format(tmp_path):
     assert "\x1b" not in summary + printed("table")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_long_run_shows_progress_and_stops_cleanly(tmp_path, stop):
     duckdb.connect(tmp_path / "empty.duckdb").close()
     (scratch := tmp_path / "scratch").mkdir()

@@ -13,6 +13,7 @@ import duckdb
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.errors import InputError, import_extra, listing, suggestion
+from blocklift_sql.inputs.mentioned_files import files_at, mentioned_paths
 from blocklift_sql.output.files import write_tables
 from blocklift_sql.output.rows import records
 from blocklift_sql.output.text import paragraph
@@ -42,6 +43,7 @@ class Result:
     def __init__(self, engine: Engine, plan: Plan, summarize: Callable[[Any], str]) -> None:
         self._engine, self._summarize = engine, summarize
         self.plan, self.settings = plan, engine.settings
+        self._mentioned = mentioned_paths(self.settings, engine.workspace.connection)
         self.command: str | None = None
         """What reproduces the result, where its settings don't."""
 
@@ -53,7 +55,7 @@ class Result:
     @property
     def input_files(self) -> list[Path]:
         """The local files that were read, which no output may replace."""
-        return [file for source in self.plan.sources.values() for file in source.files]
+        return [*(file for source in self.plan.sources.values() for file in source.files), *files_at(self._mentioned)]
 
     def table(self, name: str) -> duckdb.DuckDBPyRelation:
         """The result table of this name."""

@@ -3,22 +3,33 @@
 import gc
 import signal
 import sys
+from contextlib import suppress
 
 import click
 
 from blocklift_sql.cli.commands import blocklift
 from blocklift_sql.errors import InputError
+from blocklift_sql.inputs.scratch import ENDINGS
 from blocklift_sql.output.text import printable
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 
 
+def _interrupt(*_: object) -> None:
+    # A closing terminal and its shell each send one, and the second must not cut the tidying short.
+    for ending in ENDINGS:
+        signal.signal(ending, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     # What the imports built lives to the end, and searching it for garbage takes a tenth of a small run.
     gc.freeze()
     # Being terminated unwinds like Ctrl-C, so that scratch files go too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in ENDINGS:
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, _interrupt)
     try:
         status = blocklift.main(prog_name="blocklift", standalone_mode=False)
     except InputError as error:
@@ -31,6 +42,7 @@ def main() -> None:
         # DuckDB reports Ctrl-C during a query as a RuntimeError.
         if not isinstance(error, click.Abort) and "interrupted" not in str(error):
             raise
-        click.echo("Interrupted.", err=True)
+        with suppress(OSError):  # After a hang-up there is no terminal.
+            click.echo("Interrupted.", err=True)
         status = INTERRUPTED
     sys.exit(status or 0)

@@ -8,7 +8,9 @@ from blocklift_sql.analyses.analysis import Analysis
 from blocklift_sql.analyses.registry import ANALYSES, EVERY_SETTINGS
 from blocklift_sql.analyses.result import Table
 from blocklift_sql.cli.options import fail_on_option, given, output_options, setting_options
+from blocklift_sql.cli.parsing import Command, Group
 from blocklift_sql.cli.presenting import present
+from blocklift_sql.cli.printing import printing
 from blocklift_sql.cli.progress import progress
 from blocklift_sql.engines.dialects import DIALECTS
 from blocklift_sql.inputs.settings import declared
@@ -17,7 +19,7 @@ from blocklift_sql.publishing.views import views
 from blocklift_sql.simulation.writing import demo, simulate
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="blocklift-sql")
 def blocklift() -> None:
     """Does this group select things with attribute X more than expected?
@@ -37,7 +39,7 @@ def _analysis_command(analysis: Analysis[Any]) -> click.Command:
         "\b" + "".join(f"\n  blocklift {analysis.name} {example}" for example in analysis.examples),
         f"Tables: {', '.join(name for name, member in members.items() if isinstance(member, Table))}.",
     ]
-    return click.Command(
+    return Command(
         analysis.name,
         callback=lambda **typed: present(analysis.function(), **typed),
         params=[click.Argument([main], metavar="[SOURCE]", required=False), *options],
@@ -115,4 +117,5 @@ def _sql(**options: Any) -> None:
     if options["dbt"]:
         click.echo(f"Wrote dbt models into {options['dbt']}", err=True)
     else:
-        click.echo(script.encode(), nl=False)
+        with printing():
+            click.echo(script.encode(), nl=False)

@@ -10,6 +10,7 @@ import click
 
 from blocklift_sql.analyses.result import Result, pages
 from blocklift_sql.cli.options import given
+from blocklift_sql.cli.printing import printing
 from blocklift_sql.cli.progress import progress
 from blocklift_sql.inputs.workspace import explained
 from blocklift_sql.output.formats import WRITERS
@@ -46,13 +47,13 @@ def present(
         if isinstance(sys.stdout, io.TextIOWrapper):
             is_data = printed is not None and format in ("csv", "json", "markdown")
             sys.stdout.reconfigure(encoding="utf-8" if is_data else None, errors="backslashreplace", newline="")
-        if printed is not None:
-            WRITERS[format or "table"](printed, sys.stdout)
-        if summary:
-            print(summary)
-        else:
+        with printing():
+            if printed is not None:
+                WRITERS[format or "table"](printed, sys.stdout)
+            if summary:
+                print(summary)
+        if not summary:
             _warn(result)
-        sys.stdout.flush()
         for path in written:
             click.echo(f"Wrote {printable(str(path))}", err=True)
         return FOUND if fail_on and result.reaches(fail_on) else 0

@@ -32,6 +32,11 @@ class Plan(Graph):
         """Every analysis has checks, and they may share a schema."""
         return f"{self.name}_checks" if table == "checks" and self.name != "audit" else table
 
+    def every_table(self) -> list[str]:
+        """The result tables that this analysis has under any settings."""
+        own = tomllib.loads((SQL_ROOT / self.name / "descriptions.toml").read_text("utf-8"))
+        return list({**own["tables"], **self.tables})
+
     def describe(self, table: str) -> tuple[str, dict[str, str]]:
         """What a result table holds, and what each of its columns does."""
         files = [folder / "descriptions.toml" for folder in (SQL_ROOT, SQL_ROOT / self.name)]

@@ -64,7 +64,11 @@ def _connected(target: object) -> Iterator[duckdb.DuckDBPyConnection]:
         with closing(_open(path, {})) as connection:
             yield connection
         return
-    with staged(path.parent, [path.name]) as draft, closing(_open(draft / path.name, _NEW_FILE)) as connection:
+    path = path.resolve()
+    with (
+        staged(path.parent, [path.name], only_new=True) as draft,
+        closing(_open(draft / path.name, _NEW_FILE)) as connection,
+    ):
         yield connection
 
 

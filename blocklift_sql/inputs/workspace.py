@@ -2,24 +2,22 @@
 
 import itertools
 import re
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import duckdb
 
 from blocklift_sql.errors import InputError
+from blocklift_sql.inputs.scratch import make_scratch, remove_scratch
 
 
 class Workspace:
     """Users' own connections and files are only ever read, because every step is stored here."""
 
     def __init__(self, memory_limit: str | None = None, threads: int | None = None) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix="blocklift-"))
-        self._remove_scratch = weakref.finalize(self, shutil.rmtree, self.scratch, ignore_errors=True)
+        self.scratch = make_scratch()
+        self._remove_scratch = weakref.finalize(self, remove_scratch, self.scratch)
         self._serial = itertools.count(1)
         config: dict[str, str | bool | int | float | list[str]] = {
             "temp_directory": str(self.scratch / "spill"),

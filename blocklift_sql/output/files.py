@@ -1,21 +1,26 @@
 """Output files, which appear whole or not at all and never replace an input."""
 
-import tempfile
+import os
+import shutil
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from blocklift_sql.errors import InputError, listing
+from blocklift_sql.inputs.scratch import scratch_folder
 from blocklift_sql.output.formats import WRITERS
 
 EXTENSIONS = {"parquet": "parquet", "csv": "csv", "json": "json", "markdown": "md", "table": "txt"}
 
 
 @contextmanager
-def staged(folder: Path, names: Collection[str], inputs: Collection[Path] = ()) -> Iterator[Path]:
-    """A hidden folder to write these files in. They move into `folder` once all are written."""
+def staged(
+    folder: Path, names: Collection[str], inputs: Collection[Path] = (), only_new: bool = False
+) -> Iterator[Path]:
+    """A hidden folder to write these files in. They move into `folder` once all are written.
+    With `only_new`, a file that has appeared there meanwhile is not replaced."""
     folder = folder.expanduser()
     try:
         for target in (folder / name for name in names):
@@ -24,16 +29,42 @@ def staged(folder: Path, names: Collection[str], inputs: Collection[Path] = ()) 
             if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
                 raise InputError(f"{target} is an input, and would be overwritten. Write somewhere else.")
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".blocklift-", dir=folder) as draft:
-            yield Path(draft)
+        with scratch_folder(".blocklift-", folder) as draft:
+            yield draft
             for name in names:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                Path(draft, name).replace(folder / name)
+                (_add if only_new else _replace)(draft / name, folder / name)
     except (OSError, duckdb.IOException) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(
             f"Can't write to {folder}: {cause}. Choose a folder with room that you may write to."
         ) from error
+
+
+def _replace(new: Path, target: Path) -> None:
+    """Nobody may read the new file who couldn't read the old one."""
+    if target.exists():
+        old = target.stat()
+        shutil.copymode(target, new)
+        if hasattr(os, "chown"):
+            try:
+                os.chown(new, -1, old.st_gid)
+            except OSError:
+                new.chmod(old.st_mode & 0o707)
+            with suppress(OSError):
+                os.chown(new, old.st_uid, -1)
+    new.replace(target)
+
+
+def _add(new: Path, target: Path) -> None:
+    try:
+        try:
+            target.hardlink_to(new)
+        except OSError:  # Some file systems have no links. If the name is taken, this fails too.
+            target.touch(exist_ok=False)
+            new.replace(target)
+    except FileExistsError as error:
+        raise InputError(f"Another run made {target} meanwhile. Nothing was changed. Run this one again.") from error
 
 
 def write_tables(

@@ -8,10 +8,11 @@ from typing import Any, TextIO
 
 import duckdb
 
-from blocklift_sql.output.text import aligned, shown
+from blocklift_sql.output.text import aligned, printable, shown
 
 _PAGE_ROWS, _MOST_PAGES = 100_000, 40
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_BETWEEN_BREAKS = re.compile(r"(?:(?!\r\n)[^\t\n])+")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
@@ -36,10 +37,13 @@ def _write_csv(table: duckdb.DuckDBPyRelation, out: TextIO) -> None:
 def _spreadsheet_cell(value: object) -> object:
     """A leading apostrophe makes a spreadsheet keep as text what it would run as a formula."""
     if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
-        return f"'{value}"
-    return value
+        text = json.dumps(value, ensure_ascii=False)
+        return text if printable(text) == text else json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    lead = "'" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else ""
+    # CSV is printed on terminals too. Tabs and line breaks are harmless there, and belong to the label.
+    return lead + (value if value.isprintable() else _BETWEEN_BREAKS.sub(lambda part: printable(part[0]), value))
 
 
 def _write_json(table: duckdb.DuckDBPyRelation, out: TextIO) -> None:

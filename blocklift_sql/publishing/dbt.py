@@ -10,10 +10,10 @@ from blocklift_sql.compiler.dialect import Dialect
 from blocklift_sql.compiler.graph import Model
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines.catalog import Catalog
-from blocklift_sql.errors import InputError
 from blocklift_sql.output.files import staged
+from blocklift_sql.publishing.dbt_folder import replace_models
 
-_MARK = "Written by blocklift sql --dbt, and replaced when it runs again."
+_MARK = "Written by blocklift sql --dbt. To change it, copy it under another name."
 _PROJECT = "dbt_project.yml"
 
 
@@ -22,30 +22,24 @@ def write_dbt(catalog: Catalog, folder: Path) -> None:
     # This prefix stands for a ref() until users' text has been made safe from Jinja. No label can hold it.
     plan, folder = replace(catalog.plan, prefix=f"ref_{uuid.uuid4().hex}_"), folder.expanduser()
     is_inside = any((parent / _PROJECT).exists() for parent in folder.resolve().parents)
-    models = Path() if is_inside else Path("models", f"blocklift_{plan.name}")
+    models = folder if is_inside else folder / "models" / f"blocklift_{plan.name}"
     files = {
-        str(models / f"{_name(plan, model.name)}.sql"): _model(plan, model, catalog.dialect)
-        for model in plan.lineage(plan.tables)
+        f"{_name(plan, model.name)}.sql": _model(plan, model, catalog.dialect) for model in plan.lineage(plan.tables)
     }
-    files[str(models / "schema.yml")] = _schema(plan)
-    for name in files:
-        if (folder / name).exists() and not _is_ours(folder / name):
-            raise InputError(f"{folder / name} exists, and blocklift did not write it. Choose another folder.")
+    # Inside a project, several analyses may share the folder.
+    files[f"{plan.name}_schema.yml" if is_inside and plan.name != "audit" else "schema.yml"] = _schema(plan)
+    replace_models(plan, models, files)
     if not is_inside and not (folder / _PROJECT).exists():
-        files[_PROJECT] = "name: blocklift\nprofile: blocklift\n"
+        project = {_PROJECT: "name: blocklift\nprofile: blocklift\n"}
         if catalog.dialect.is_native and not (folder / "profiles.yml").exists():
-            files["profiles.yml"] = _duckdb_profile(catalog.schema)
-    with staged(folder, files) as draft:
-        for name, text in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_text(text, "utf-8")
-    for old in (folder / models).glob("*.sql"):
-        if str(models / old.name) not in files and _is_ours(old):
-            old.unlink()
+            project["profiles.yml"] = _duckdb_profile(catalog.schema)
+        with staged(folder, project) as draft:
+            for name, text in project.items():
+                (draft / name).write_text(text, "utf-8")
 
 
-def _is_ours(file: Path) -> bool:
-    return _MARK.encode() in file.read_bytes()[:200]
+def _without_jinja(text: str) -> str:
+    return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
 
 
 def _name(plan: Plan, model: str) -> str:
@@ -53,9 +47,11 @@ def _name(plan: Plan, model: str) -> str:
 
 
 def _model(plan: Plan, model: Model, dialect: Dialect) -> str:
-    sql = re.sub(r"\{(?=[{%#])", '{{ "{" }}', dialect.translate(model, pretty=True))
+    sql = _without_jinja(dialect.translate(model, pretty=True))
     sql = re.sub(rf"{plan.prefix}(\w+)", lambda found: f'{{{{ ref("{_name(plan, found[1])}") }}}}', sql)
-    materialized = "ephemeral" if model.materialized == "ephemeral" else "table"
+    # The schema is the one that dashboards read, so no table in it may hold voters' ids.
+    is_step = model.materialized == "table" and model.name not in plan.personal
+    materialized = "table" if is_step or model.name in (*plan.stored, *plan.tables) else "ephemeral"
     return f'{{# {_MARK} #}}\n{{{{ config(materialized="{materialized}") }}}}\n\n{sql}\n'
 
 
@@ -73,5 +69,5 @@ def _schema(plan: Plan) -> str:
 
 
 def _duckdb_profile(schema: str) -> str:
-    output = f"{{type: duckdb, path: results.duckdb, schema: {json.dumps(schema)}}}"
+    output = f"{{type: duckdb, path: results.duckdb, schema: {json.dumps(_without_jinja(schema), ensure_ascii=False)}}}"
     return f"blocklift:\n  target: local\n  outputs:\n    local: {output}\n"

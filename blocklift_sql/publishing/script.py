@@ -9,8 +9,7 @@ from typing import Any
 from blocklift_sql.analyses.registry import EVERY_SETTINGS, choose
 from blocklift_sql.compiler.dialect import Dialect
 from blocklift_sql.compiler.plan import Plan
-from blocklift_sql.compiler.quoting import literal
-from blocklift_sql.engines import open_engine, running
+from blocklift_sql.engines import open_engine, running, scripts
 from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.engines.dialects import dialect_named
 from blocklift_sql.engines.local import OfflineEngine
@@ -51,7 +50,7 @@ def sql(
         return as_table(loaded, target.name)
 
     with running(engine), closing(engine.workspace):
-        plan = analysis.plan(engine, chosen, place)
+        plan = analysis.plan(engine, chosen, place).given(is_published=True)
     catalog = Catalog(plan, target, schema, materialize)
     if dbt is not None:
         write_dbt(catalog, Path(dbt))
@@ -73,20 +72,8 @@ def _listing(plan: Plan, dialect: Dialect) -> str:
 
 
 def _script(catalog: Catalog) -> str:
-    dialect, objects = catalog.dialect, catalog.objects()
-    statements = [f"CREATE SCHEMA IF NOT EXISTS {catalog.qualified()}"]
-    if dialect.is_native:
-        statements.append(f"SET search_path = {literal(catalog.qualified())}")
-    if catalog.materialize:
-        statements += [f"DROP {made.kind} IF EXISTS {catalog.qualified(made.name)}" for made in reversed(objects)]
-    statements += [f"-- {made.name}: {made.comment}\n" + ";\n".join(catalog.create(made)) for made in objects]
-    kept = [*catalog.plan.stored, *catalog.plan.tables]
-    statements += [f"DROP TABLE {catalog.qualified(made.name)}" for made in objects if made.model not in kept]
-    if dialect.is_native:
-        statements += [";\n".join(catalog.create_macros()), "RESET search_path"]
-    if dialect.has_transactions:
-        statements = ["BEGIN", *statements, "COMMIT"]
+    dialect = catalog.dialect
     heading = f"-- blocklift-sql: the {catalog.plan.name} as {dialect.name} views. To read it, use `sql --listing`.\n"
     if catalog.materialize:
         heading += "-- The views read stored tables. Run this script again to refresh them.\n"
-    return heading + "\n" + ";\n\n".join(statements) + ";\n"
+    return heading + "\n" + ";\n\n".join(scripts.statements(catalog)) + ";\n"

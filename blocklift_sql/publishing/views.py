@@ -1,7 +1,6 @@
 """Installs result tables as views."""
 
 import os
-import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.addresses import is_address
 from blocklift_sql.inputs.keywords import with_settings
+from blocklift_sql.inputs.scratch import scratch_folder
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.publishing.placements import in_place
 
@@ -37,7 +37,7 @@ def views(
         raise InputError("Say where the views go: set into to a DuckDB file, or database.")
     if into is not None and is_address(str(into)):
         raise InputError("into is a DuckDB file, not a URL. To install in a warehouse, set database and leave it out.")
-    with tempfile.TemporaryDirectory(prefix="blocklift-") as scratch:
+    with scratch_folder() as scratch:
         with running(open_engine(chosen)) as engine, closing(engine.workspace):
             plan = analysis.count(engine, analysis.plan(engine, chosen, Source.load))
             names = [f"{schema}.{plan.published_name(table)}" for table in plan.tables]

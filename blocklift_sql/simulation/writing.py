@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import tempfile
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
@@ -18,9 +17,11 @@ from blocklift_sql.engines.local import LocalEngine
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.keywords import with_settings
 from blocklift_sql.inputs.project import PROJECT_FILE
+from blocklift_sql.inputs.scratch import scratch_folder
 from blocklift_sql.inputs.settings import Settings
 from blocklift_sql.inputs.workspace import explained
 from blocklift_sql.output.files import staged
+from blocklift_sql.output.ledger import Ledger, digest
 from blocklift_sql.simulation.scenario import Scenario, load_scenario
 
 log = logging.getLogger(__name__)
@@ -38,33 +39,41 @@ def simulate(
     """Write votes, voters, items, targets and a project file into a folder, and return the project file."""
     world, folder = load_scenario(scenario), Path(folder).expanduser()
     names = [*_FILES.values(), PROJECT_FILE]
-    _refuse_to_replace_real_data(folder, names)
+    ledger = Ledger(folder, "simulation")
     engine = LocalEngine(Settings())
     graph = Graph(name="simulation", context={"scenario": world, "seed": int(seed)})
-    with closing(engine.workspace), staged(folder, names) as draft, explained():
+    with closing(engine.workspace), staged(folder, [*names, ledger.name]) as draft, explained():
+        doubtful = [name for name in names if (folder / name).exists() and not ledger.is_untouched(name)]
+        if doubtful and not _is_simulated(folder):
+            raise InputError(f"{folder / doubtful[0]} exists and was not simulated. Choose an empty folder.")
         engine.fetch(graph, ["voter_traits", "item_traits", "strides"])
         for name, file in _FILES.items():
             query = Statements(graph, engine.dialect).query(f"simulated_{name}", engine.fetched)
             query = _in_parts(engine, query, world) if name == "votes" else query
             engine.workspace.connection.execute(f"copy ({query}) to {literal(str(draft / file))}")
         (draft / PROJECT_FILE).write_text(_project(world, seed), "utf-8")
+        # Version 0.1.0 kept no ledger. Its files may still be replaced by their equals.
+        if edited := [name for name in doubtful if digest(folder / name) != digest(draft / name)]:
+            cause = "was edited" if ledger.digests else "may have been edited"
+            raise InputError(
+                f"{folder / edited[0]} {cause} since it was simulated. Delete it, or choose an empty folder."
+            )
+        ledger.write(draft, names)
     return folder / PROJECT_FILE
 
 
 @with_settings(audit.ANALYSIS.settings)
 def demo(seed: int = 0, **settings: Any) -> AuditResult:
     """Simulate the Earth and Moon scenario and audit it."""
-    with tempfile.TemporaryDirectory(prefix="blocklift-") as folder:
+    with scratch_folder() as folder:
         result = audit.ANALYSIS.run(simulate(folder, seed=seed), settings)
     result.command = f"blocklift demo --seed {seed}"
     return result
 
 
-def _refuse_to_replace_real_data(folder: Path, names: list[str]) -> None:
+def _is_simulated(folder: Path) -> bool:
     project = folder / PROJECT_FILE
-    is_ours = project.is_file() and project.read_bytes().startswith(_MARK.encode())
-    if not is_ours and (taken := next((name for name in names if (folder / name).exists()), None)):
-        raise InputError(f"{folder / taken} exists and was not simulated. Choose an empty folder.")
+    return project.is_file() and project.read_bytes().startswith(_MARK.encode())
 
 
 def _in_parts(engine: LocalEngine, query: str, world: Scenario) -> str:

@@ -22,11 +22,11 @@ def tallies(result):
 
 def test_ids_that_look_alike_stay_distinct_even_late_in_a_file(tmp_path):
     ids = ["7", "007", "1.1", "1.10", "1" * 22 + "2", "1" * 22 + "3"]
-    filler = "".join(f"{number},filler,0\n" for number in range(100, 30_100))
+    filler = "".join(f"{number},{number},filler,0\n" for number in range(100, 30_100))
     result = audit_text(
         tmp_path,
-        HEADER + filler + "".join(f"{id},late,1\n" for id in ids),
-        attribute="voter_id",
+        "copy," + HEADER + filler + "".join(f"{id},{id},late,1\n" for id in ids),
+        attribute="copy",
         where="block = 'late' or voter_id = '100'",
     )
     assert {entry[0] for entry in result.attribute_lift.select("attribute").fetchall()} == {*ids, "100"}

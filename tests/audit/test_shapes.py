@@ -145,4 +145,4 @@ def test_too_many_cells_are_refused():
     votes = one_vote_each(A=(1, 3000))
     items = pd.DataFrame({"item_id": 1, "attribute": range(2000)})
     with pytest.raises(bl.InputError, match="more than 5000000 result cells"):
-        bl.audit(votes, items=items, slice_by="voter_id")
+        bl.audit(votes.assign(day=range(3000)), items=items, slice_by="day")

@@ -129,3 +129,25 @@ def test_the_released_manuals_programs_still_run(released, page, tmp_path, monke
             exec(code, names)
         else:
             subprocess.run(["bash", "-ec", command or code], check=True)
+
+
+def test_dbt_models_of_format_1_are_kept_beside_the_new_ones(released, tmp_path):
+    released("sql", TINY, "--dbt", tmp_path / "old")
+    models = tmp_path / "old/models/blocklift_audit"
+    with (models / "findings.sql").open("a") as file:
+        file.write("-- edited")
+    old = {f"{file.name}.bak": file.read_bytes() for file in models.iterdir()}
+    shutil.copy(models / "findings.sql", models / "my_findings.sql")
+    for name in ("old", "old", "new"):
+        bl.sql(TINY, dbt=tmp_path / name)
+    assert {file.name: file.read_bytes() for file in (models / "replaced_1").iterdir()} == old
+    new = {file.name for file in (tmp_path / "new/models/blocklift_audit").iterdir()}
+    assert {file.name for file in models.iterdir()} == new | {"my_findings.sql", "replaced_1"}
+
+
+def test_a_simulation_of_format_1_is_replaced_only_by_its_equal(released, tmp_path):
+    released("simulate", tmp_path)
+    with pytest.raises(bl.InputError, match="may have been edited"):
+        bl.simulate(tmp_path, seed=1)
+    for seed in (0, 1):
+        bl.simulate(tmp_path, seed=seed)

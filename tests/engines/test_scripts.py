@@ -81,6 +81,8 @@ def test_dbt_builds_the_tables_of_a_local_audit(tmp_path, case):
     with duckdb.connect(tmp_path / "dbt/results.duckdb", read_only=True) as built:
         for name in expected.tables:
             cases.assert_rows_agree(list(records(built.sql(f"from blocklift.{name}"))), expected.table(name))
+        columns = built.sql("select table_name, column_name from information_schema.columns").fetchall()
+        assert [table for table, column in columns if column in ("voter", "voter_id", "split_example")] == []
 
 
 @pytest.mark.engines
@@ -103,6 +105,6 @@ def test_writing_dbt_models_again_replaces_only_ours(tmp_path):
     assert with_placebo - set(models.iterdir())
     assert (models / "mine.sql").exists()
     (models / "detection.sql").write_text("select 2")
-    with pytest.raises(bl.InputError, match="blocklift did not write it"):
+    with pytest.raises(bl.InputError, match="was edited"):
         bl.sql(TINY, dbt=tmp_path)
     assert (models / "detection.sql").read_text() == "select 2"

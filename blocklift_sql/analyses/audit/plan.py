@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+from blocklift_sql.analyses.audit.privacy import refuse_voter_ids
 from blocklift_sql.analyses.audit.references import named_references
 from blocklift_sql.analyses.audit.settings import AuditSettings
 from blocklift_sql.analyses.audit.wanted import bind_sources
@@ -19,7 +20,13 @@ from blocklift_sql.inputs.sources import Source
 from blocklift_sql.inputs.wide import as_listed
 
 LIMITS = SimpleNamespace(
-    blocks=20_000, lone_voter_blocks=1_000, cells=5_000_000, shuffled_exposures=20_000_000, impact_pairs=50_000_000
+    slices=50_000,
+    labels=200_000,
+    blocks=20_000,
+    lone_voter_blocks=1_000,
+    cells=5_000_000,
+    shuffled_exposures=20_000_000,
+    impact_pairs=50_000_000,
 )
 
 # By what the evidence supports. Rounded, so that equals keep their order from run to run.
@@ -47,7 +54,9 @@ def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Pla
     sources = {name: binding.source for name, binding in bindings.items()}
     if "attribute_columns" in found:
         found["attribute"] = [as_listed("attribute", found["attribute_columns"])]
-    for setting in {"block", "slice_by", "strata"} & set(found):
+    shown = ["slice_by", "strata", "item", *(() if "items" in sources else ("attribute", "cluster"))]
+    refuse_voter_ids(found.get("voter", [None])[0], [(name, role) for name in shown for role in found.get(name, [])])
+    for setting in {"block", "slice_by", "strata", "attribute", "cluster", "selected", "amount"} & set(found):
         found[setting] = [
             replace(role, name=f"{setting} {number}") if settings.is_private(role.name) else role
             for number, role in enumerate(found[setting], 1)
@@ -115,6 +124,7 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "target_pairs": pairs,
         "has_declared_targets": (declared := bool(pairs) or "targets" in sources),
         "has_targets": declared or settings.own_group,
+        "is_published": False,
         "slices_apart": False,
         "every_row_is_used": False,
         "tidy_ids": {},

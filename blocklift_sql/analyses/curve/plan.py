@@ -11,6 +11,7 @@ from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.roles import Placement, refuse_lists, single_roles
 from blocklift_sql.output.rows import Row
 
+LIMITS = SimpleNamespace(quantiles=5_000_000)
 _CAUSES_FIRST = ["unreadable_count", "unreadable_score", "unreadable_label", "unreadable_treatment"]
 
 
@@ -34,7 +35,7 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
     keys = SLICE_ORDER if roles.slice_by else ""
     return Plan(
         name="curve",
-        context={"settings": settings, "roles": roles, "source": binding.source, "tally": tally},
+        context={"settings": settings, "roles": roles, "source": binding.source, "tally": tally, "limits": LIMITS},
         sources={"scores": binding.source},
         plans={"checks": "curve_checks"},
         tables={
@@ -54,6 +55,6 @@ def count_scores(engine: Engine, plan: Plan) -> Plan:
 
 
 def _details(engine: Engine, plan: Plan, error: Row) -> str:
-    if error["name"] in ("no_treated", "no_controls"):
+    if error["name"] in ("no_treated", "no_controls", "too_many_quantiles"):
         return ""
     return faults.held(faults.examples(engine, plan, "score_examples", error))

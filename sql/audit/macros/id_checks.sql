@@ -8,9 +8,14 @@
     ) }}
 {%- endmacro %}
 
+{% macro too_many_slices(limits) -%}
+    slice_by has more than {{ limits.slices }} values, so it looks like an id. Name a column with fewer, or bin this one.
+{%- endmacro %}
+
 {# An error for each `key` of `rows` that has two values of `column`, with one as an example. #}
-{% macro in_two(name, rows, key, column, lead, mend) -%}
-    {{ check(name, "error", count="count(*)", message=literal(lead) ~ " || min(example) || " ~ literal(". " ~ mend)) }}
+{% macro in_two(name, rows, key, column, lead, mend, shows_example=true) -%}
+    {{ check(name, "error", count="count(*)",
+        message=literal(lead) ~ (" || min(example) || " if shows_example else " || ") ~ literal(". " ~ mend)) }}
     from (
         select
             {{ quoted(key) }} || ' is in ' || {{ quoted("min(" ~ column ~ ")") }}

@@ -2,7 +2,8 @@
 {{ config(materialized="table") }}
 {% set source = (sources.voters or sources.votes).name %}
 {{ check("voter_in_two_blocks", "error", count="sum(split_voters)",
-    message=literal(source ~ ": in column ") ~ " || " ~ quoted("block_column") ~ " || ', voter ' || min(split_example) || "
+    message=literal(source ~ ": in column ") ~ " || " ~ quoted("block_column")
+    ~ (" || ', a voter is in two blocks' || " if is_published else " || ', voter ' || min(split_example) || ")
     ~ literal(". Give each voter one block; or set paired, to compare each voter with itself; or use slice_by, if"
     ~ " voters change blocks over time.")
 ) }}
@@ -21,17 +22,19 @@ having
 union all
 {{ differing_in_case("blocks_differing_in_case", "Blocks", "block") }}
 from {{ ref("blocks") }}
-group by block_column, lower(block)
+group by block_column, {{ likeness("block") }}
 having count(*) > 1
 {% if roles.voter_pool %}
+    {% set pool_is_voter = roles.voter_pool.sql == (roles.voters_key or roles.voter).sql %}
     union all
     {{ in_two("voter_in_two_pools", rows=ref("voter_rows"), key="voter", column="voter_pool",
-        lead=source ~ ': in column "' ~ roles.voter_pool.name ~ '", voter ',
-        mend="Give each voter one value of eligible_by.") }}
+        lead=source ~ ': in column "' ~ roles.voter_pool.name ~ '", '
+        ~ ("a voter has two values" if is_published else "voter "),
+        mend="Give each voter one value of eligible_by.", shows_example=not is_published) }}
     union all
     {{ check("voters_with_no_items", "warning", count="count(distinct voter)",
-        message=literal('Voters who saw nothing, because no item has their "' ~ roles.voter_pool.name ~ '", such as ')
-        ~ " || " ~ quoted("min(voter_pool)") ~ " || '.'"
+        message=literal('Voters who saw nothing, because no item has their "' ~ roles.voter_pool.name ~ '"')
+        ~ ("" if pool_is_voter else " || ', such as ' || " ~ quoted("min(voter_pool)")) ~ " || '.'"
     ) }}
     from {{ ref("voter_rows") }}
     where voter_pool not in (select pool from {{ ref("pools") }})

@@ -1,4 +1,4 @@
--- One row per block column with too many blocks in its first rows alone: a column of ids is refused in a moment.
+-- One row per column with too many blocks or slices in its first rows alone: a column of ids is refused in a moment.
 with first_rows as (
     select *
     {% if sources.voters %}
@@ -17,3 +17,14 @@ with first_rows as (
     having count(distinct block_{{ loop.index0 }}) > {{ limits.blocks }}
     {{ "union all" if not loop.last }}
 {% endfor %}
+{% if roles.slice_by %}
+    union all
+    {{ check("too_many_slices", "error", count="count(distinct slice)",
+        message=literal(too_many_slices(limits) | trim)) }}
+    from (
+        select slice from {{ ref("vote_rows") }}
+        where {{ is_used("row_fate") }}
+        limit {{ limits.slices * 2 }}
+    ) as first_slices
+    having count(distinct slice) > {{ limits.slices }}
+{% endif %}

@@ -12,6 +12,13 @@
         message="This audit would have more than " ~ limits.cells ~ " result cells (blocks x labels x slices x strata"
         ~ " x placebo rounds). Check that block, attribute, slice_by and strata are not ids, or audit one part at a"
         ~ " time with `where`.") }}
+    {{ fact("too_many_labels", "error", count="labels", when="labels > " ~ limits.labels,
+        message="There are more than " ~ limits.labels ~ " attributes and clusters, so one of those columns looks like"
+        ~ " an id. Name a column that groups items, or bin this one.") }}
+    {% if roles.slice_by %}
+        {{ fact("too_many_slices", "error", count="slices", when="slices > " ~ limits.slices,
+            message=too_many_slices(limits) | trim) }}
+    {% endif %}
     {% if settings.selections_only %}
         {{ fact("rows_superseded", "note", count="superseded",
             message="Rows left out as repeats of the same selection.") }}
@@ -74,3 +81,12 @@
             ~ " stays under " ~ limits.shuffled_exposures ~ ".") }}
     {% endif %}
 {% endcall %}
+
+{% if roles.latest and roles.latest.type in ("text", "clean") %}
+    union all
+    {{ check("latest_of_two_kinds", "error", count="sum(is_serial)", message=literal(column_of(votes, roles.latest)
+        ~ " holds both plain numbers and dates, which have no common order. Convert it with strptime, or give every"
+        ~ " cell the same format.")) }}
+    from {{ ref("votes") }}
+    having min(is_serial) < max(is_serial)
+{% endif %}

@@ -24,6 +24,7 @@ totals as (
 
 by_block as (
     select
+        slice,
         {% for name in fates %}
             {{ total_where("once", "fate = " ~ fate(name)) }} as {{ name }},
         {% endfor %}
@@ -43,5 +44,7 @@ select
     {% for name in fates + ["rows_read", "without_attribute", "unlisted", "exposed", "selected"] %}
         {{ total(name) }} as {{ name }},
     {% endfor %}
+    count(distinct case when used > 0 then slice end) as slices,
+    (select count(*) from {{ ref("label_numbers") }}) as labels,
     {{ total("cells") }} as cells
 from by_block
