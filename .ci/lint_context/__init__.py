@@ -54,6 +54,7 @@ globals().update(
     scan=Scan("votes.csv", "", Layout(Style(","), ("voter_id", "block")), ["votes.csv"]),
     style=Style(","),
     names=["voter_id", "block"],
+    guarded=[0, 1],
     summed={1: "voter_id"},
     **dict.fromkeys(["skip", "fewest", "marked", "refuses_totals"], 1),
     **dict.fromkeys(["guards", "control_codes"], ()),

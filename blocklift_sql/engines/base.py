@@ -11,7 +11,9 @@ from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.inputs.binding import Binding
 from blocklift_sql.inputs.settings import Settings
 from blocklift_sql.inputs.sources import Source, open_source
+from blocklift_sql.inputs.sources.conventions import stated_for
 from blocklift_sql.inputs.workspace import Workspace
+from blocklift_sql.inputs.zones import use_zone
 
 
 class Engine(ABC):
@@ -24,15 +26,15 @@ class Engine(ABC):
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.workspace = Workspace(settings.memory_limit, settings.threads)
+        self.time_zone = use_zone(self.workspace, settings.time_zone)
         self.fetched: set[str] = set()
 
     def open_locally(self, value: object, role: str, database: object = None) -> Source:
-        options = {name: getattr(self.settings, name) for name in ("delimiter", "encoding", "sheet")}
-        return open_source(self.workspace, value, role, database=database, **options)
+        return open_source(self.workspace, value, role, database=database, **stated_for(self.settings, role))
 
     def binding(self, setting: str) -> Binding:
         """Open the source that a setting names, to find roles on it."""
-        return Binding(self.workspace, self.open(getattr(self.settings, setting), setting))
+        return Binding(self.workspace, self.open(getattr(self.settings, setting), setting), self.time_zone)
 
     @abstractmethod
     def open(self, value: object, role: str) -> Source:

@@ -1,5 +1,6 @@
 """One record for each dialect. sqlglot does most of the translation; these are the gaps that it leaves."""
 
+import re
 from dataclasses import replace
 
 from sqlglot import exp
@@ -8,12 +9,60 @@ from blocklift_sql.compiler.dialect import Dialect, filled
 from blocklift_sql.errors import InputError, listing, suggestion
 
 _NUMBER = r"^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,2})?$"
-_DATE = r"^[0-9]{4}-(0[1-9]|1[0-2])-[0-3][0-9]([ T][0-9:.]+ ?(Z|UTC|[+-][0-9:]+)?)?$"
+_DATE = r"^[0-9]{4}-(0?[1-9]|1[0-2])-[0-3]?[0-9]([ T][0-9:.]+ ?([A-Za-z_/-]+|[+-][0-9:]+)?)?$"
+# DuckDB's timezone({0}, {1}): from an instant to the clock of a zone, and back.
+_ZONES = {
+    "spark": (
+        # A cast would pass through the session's clock, on which an hour comes twice.
+        "convert_timezone('UTC', {0}, timestamp_ntz '1970-01-01' + unix_micros({1}) * interval '0.000001' second)",
+        "try_cast(concat(cast({1} as string), ' ', {0}) as timestamp)",
+    ),
+    "trino": ("cast(at_timezone({1}, {0}) as timestamp(6))", "with_timezone({1}, {0})"),
+    "snowflake": (
+        "cast(convert_timezone({0}, {1}) as timestamp_ntz)",
+        "cast(to_char(convert_timezone({0}, 'UTC', {1}), 'YYYY-MM-DD HH24:MI:SS.FF9') || ' +00:00' as timestamp_tz)",
+    ),
+    "bigquery": ("datetime({1}, {0})", "timestamp({1}, {0})"),
+}
+
+
+def _zone_change(node: exp.Expr, dialect: str) -> exp.Expr | None:
+    if not (isinstance(node, exp.Anonymous) and node.name.lower() == "timezone" and len(node.expressions) == 2):
+        return None
+    value = node.expressions[1]
+    is_clock = isinstance(value, exp.Cast) and not value.to.is_type("timestamptz")
+    return filled(_ZONES[dialect][is_clock], dialect, *node.expressions)
+
+
+def _java_groups(node: exp.Expr) -> exp.Expr | None:
+    """In a replacement, Java writes $1 for \\1."""
+    if not node.is_string or not re.search(r"\\\d", node.name):
+        return None
+    whole = node
+    while isinstance(whole.parent, exp.DPipe):
+        whole = whole.parent
+    is_replacement = isinstance(whole.parent, exp.RegexpReplace) and whole.arg_key == "replacement"
+    return exp.Literal.string(re.sub(r"\\(\d)", r"$\1", node.name)) if is_replacement else None
+
+
+def _mend_spark(node: exp.Expr) -> exp.Expr | None:
+    return _zone_change(node, "spark") or _java_groups(node)
+
+
+def _mend_trino(node: exp.Expr) -> exp.Expr | None:
+    if isinstance(node, exp.RegexpReplace):
+        node.set("modifiers", None)  # It always replaces every match.
+    return _zone_change(node, "trino") or _java_groups(node)
 
 
 def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
     if isinstance(node, exp.Explode) and isinstance(node.this, exp.GenerateSeries):
         return filled("{0}", "postgres", node.this)
+    # These would give an instant, which prints in the session's zone.
+    if isinstance(node, exp.TimestampTrunc | exp.DateTrunc) or (
+        isinstance(node, exp.StrToTime) and "%z" not in node.args["format"].name.lower()
+    ):
+        return filled("cast({0} as timestamp)", "postgres", node)
     if not isinstance(node, exp.TryCast):
         return None
     # There is no try_cast, so the text is checked first.
@@ -27,15 +76,17 @@ def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
 def _mend_snowflake(node: exp.Expr) -> exp.Expr | None:
     """A quoted name is case-sensitive, and plain ones are stored in upper case."""
     is_plain = isinstance(node, exp.Identifier) and node.quoted and node.name.isidentifier()
-    return exp.to_identifier(node.name.upper(), quoted=True) if is_plain else None
+    return exp.to_identifier(node.name.upper(), quoted=True) if is_plain else _zone_change(node, "snowflake")
 
 
 def _mend_bigquery(node: exp.Expr) -> exp.Expr | None:
     if isinstance(node, exp.ConcatWs):
         separator, *parts = node.expressions
         return filled("array_to_string({0}, {1})", "bigquery", exp.Array(expressions=parts), separator)
+    if isinstance(node, exp.RegexpReplace):
+        node.set("modifiers", None)  # It always replaces every match.
     is_decimal = isinstance(node, exp.DataType) and node.is_type("decimal")
-    return exp.DataType.build("bignumeric", "bigquery") if is_decimal else None
+    return exp.DataType.build("bignumeric", "bigquery") if is_decimal else _zone_change(node, "bigquery")
 
 
 DUCKDB = Dialect(
@@ -53,7 +104,9 @@ POSTGRES = Dialect(
 )
 DATABRICKS = Dialect(
     "databricks",
-    calls={exp.TimeToUnix: "(unix_micros({0}) / 1e6)"},
+    # With ANSI mode off, a cast that fails is only NULL.
+    calls={exp.TimeToUnix: "(unix_micros({0}) / 1e6)", "error": "raise_error({0})"},
+    mend=_mend_spark,
     # Spark fills in ${name} from its configuration, even inside a string.
     escapes={"${": r"$\{"},
     computed_once="SELECT * FROM (\n{}\n) WHERE rand() < 2 /* Makes Spark compute this step once. */",
@@ -64,7 +117,7 @@ _ICU = "if(octet_length({0}) > length({0}), reflect('com.ibm.icu.text.Normalizer
 SPARK = replace(
     DATABRICKS, name="spark", calls={**DATABRICKS.calls, "nfc_normalize": _ICU}, table_storage=" USING PARQUET"
 )
-TRINO = Dialect("trino", calls={"nfc_normalize": "normalize({0})"})
+TRINO = Dialect("trino", calls={"nfc_normalize": "normalize({0})"}, mend=_mend_trino)
 SNOWFLAKE = Dialect(
     "snowflake",
     calls={
@@ -77,7 +130,7 @@ SNOWFLAKE = Dialect(
 )
 BIGQUERY = Dialect(
     "bigquery",
-    calls={**DATABRICKS.calls, **TRINO.calls},
+    calls={exp.TimeToUnix: DATABRICKS.calls[exp.TimeToUnix], **TRINO.calls},
     mend=_mend_bigquery,
     comment_clauses=("OPTIONS (description = {})", "OPTIONS (description = {})"),
 )

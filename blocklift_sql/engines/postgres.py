@@ -11,22 +11,19 @@ from blocklift_sql.compiler.templates import render
 from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.engines.dialects import POSTGRES
 from blocklift_sql.engines.ownership import Existing
+from blocklift_sql.engines.postgres_types import column_types, with_plain_values
 from blocklift_sql.engines.remote import RemoteEngine
 from blocklift_sql.errors import InputError, import_extra
 from blocklift_sql.inputs.settings import Settings
+from blocklift_sql.inputs.sources import Source
 
 psycopg = import_extra("psycopg", "postgres")
 
-_TYPES = {
-    **{"bool": "BOOLEAN", "int2": "SMALLINT", "int4": "INTEGER", "int8": "BIGINT"},
-    **{"float4": "FLOAT", "float8": "DOUBLE", "numeric": "DECIMAL"},
-    **{"date": "DATE", "timestamp": "TIMESTAMP", "timestamptz": "TIMESTAMP"},
-}
 # Compiling the long formulas costs more than running them, and the planner can't size the steps between them:
 # it would sort all the votes where a small hash table does.
 _FOR_ONE_TRANSACTION = (
     "set transaction read only; set local jit = off; set local enable_nestloop = off; set local enable_sort = off; "
-    "set local extra_float_digits = 3; set local standard_conforming_strings = on"
+    "set local extra_float_digits = 3; set local standard_conforming_strings = on; set local datestyle = iso"
 )
 
 
@@ -48,7 +45,7 @@ class PostgresEngine(RemoteEngine):
                 psycopg.Cursor(self.connection, row_factory=psycopg.rows.tuple_row) as cursor,
             ):
                 if not keep:
-                    cursor.execute(_FOR_ONE_TRANSACTION)
+                    cursor.execute(f"{_FOR_ONE_TRANSACTION}; set local timezone = {literal(self.time_zone)}")
                 yield cursor
         except psycopg.Error as error:
             details = [error.diag.message_primary or str(error), error.diag.message_detail]
@@ -56,8 +53,11 @@ class PostgresEngine(RemoteEngine):
 
     def describe(self, query: str) -> dict[str, str]:
         with self.transaction() as cursor:
-            cursor.execute(f"select * from ({query}\n) as described limit 0", prepare=False)
-            return {column.name: _type_name(column) for column in cursor.description}
+            return {name: column.type for name, column in column_types(cursor, query).items()}
+
+    def open(self, value: object, role: str) -> Source:
+        source = super().open(value, role)
+        return with_plain_values(source, self.transaction) if source.dialect == self.dialect.name else source
 
     def rows(self, statement: str) -> list[tuple[str, ...]]:
         with self.transaction() as cursor:
@@ -86,15 +86,6 @@ class PostgresEngine(RemoteEngine):
     def release(self) -> None:
         if self._is_ours:
             self.connection.close()
-
-
-def _type_name(column: Any) -> str:
-    known = psycopg.postgres.types.get(column.type_code)
-    if known and known.array_oid == column.type_code:
-        return "VARCHAR[]"
-    if known and known.name == "numeric" and column.scale == 0:
-        return f"DECIMAL({column.precision},0)"
-    return _TYPES.get(known.name, "VARCHAR") if known else "VARCHAR"
 
 
 def _connect(url: str) -> Any:

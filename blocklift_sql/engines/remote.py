@@ -89,7 +89,8 @@ def inlined(engine: Engine, source: Source) -> Source:
 
     def load(_: Source, columns: list[str]) -> Source:
         loaded = source.load(columns)
-        cells = ", ".join(macro("as_text", column_role(loaded, column)) for column in columns)
+        roles = (replace(column_role(loaded, column), time_zone=engine.time_zone) for column in columns)
+        cells = ", ".join(macro("as_text", role) for role in roles)
         query = f"select {cells} from {loaded.relation} limit {_MOST_INLINED_ROWS + 1}"
         rows = engine.workspace.connection.execute(query).fetchall()
         if len(rows) > _MOST_INLINED_ROWS:

@@ -14,6 +14,7 @@ from blocklift_sql.engines.dialects import SPARK
 from blocklift_sql.engines.ownership import Existing
 from blocklift_sql.engines.remote import RemoteEngine
 from blocklift_sql.errors import InputError, import_extra
+from blocklift_sql.inputs.roles import ZONED
 from blocklift_sql.inputs.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -106,6 +107,8 @@ class SparkEngine(RemoteEngine):
 
 
 def _type_name(kind: str) -> str:
+    if kind == "TIMESTAMP":  # An instant. TIMESTAMP_NTZ has no zone.
+        return ZONED
     if known := re.match(_TYPES, kind):
         return known[0]
     return "VARCHAR[]" if kind.startswith("ARRAY") else "INTEGER" if kind == "INT" else "VARCHAR"

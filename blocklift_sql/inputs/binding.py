@@ -7,6 +7,8 @@ from sqlglot import exp
 
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs import expressions
+from blocklift_sql.inputs.categories import orders_of
+from blocklift_sql.inputs.operands import typed_sql
 from blocklift_sql.inputs.roles import Placement, Role, column_role, find_column, no_column, role_type
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.inputs.sources.loading import empty
@@ -19,8 +21,9 @@ _NEVER_ASSUMED = ("cluster", "block_column")
 class Binding:
     """Collects the roles that one source plays, so that it is loaded once with just their columns."""
 
-    def __init__(self, workspace: Workspace, source: Source) -> None:
+    def __init__(self, workspace: Workspace, source: Source, time_zone: str = "UTC") -> None:
         self._workspace, self.source = workspace, source
+        self._time_zone, self._orders = time_zone, orders_of(source)
         self._wanted: list[tuple[str, str, exp.Expr | None]] = []
         self._columns: list[str] = []
         self._borrowed: dict[str, Binding] = {}
@@ -87,14 +90,15 @@ class Binding:
         return replace(self.source, columns={**self.source.columns, **borrowed, **self._supplied})
 
     def _role(self, column: str) -> Role:
-        return column_role(self._borrowed[column].source if column in self._borrowed else self._readable, column)
+        role = column_role(self._borrowed[column].source if column in self._borrowed else self._readable, column)
+        return replace(role, time_zone=self._time_zone, order=self._borrowed.get(column, self)._orders.get(column, ()))
 
     def bind(self, place: Placement) -> Mapping[str, list[Role]]:
         """Place the source, and give each setting's roles in the order that they were wanted."""
         setting, patterns = self._wide or ("", [])
         cells = matching_columns(self.source, setting, patterns, taken=self.own_columns)
         self.source = place(self.source, [*self.own_columns, *cells])
-        roles = {setting: [column_role(self.source, cell) for cell in cells]} if cells else {}
+        roles = {setting: [self._role(cell) for cell in cells]} if cells else {}
         for setting, name, wanted in self._wanted:
             role = self._computed(setting, name, wanted) if wanted else self._role(name)
             roles.setdefault(setting, []).append(role)
@@ -105,9 +109,9 @@ class Binding:
         return next(filter(self.has, names), names[0])
 
     def _computed(self, setting: str, name: str, expression: exp.Expr) -> Role:
-        sql = f"({expressions.typed_sql(self._role, expression)})"
+        sql = f"({typed_sql(self._role, expression, self._time_zone)})"
         if self.source.assumed:
-            return Role(name, sql, "text")
+            return Role(name, sql, "text", time_zone=self._time_zone)
         # The star makes an aggregate an error.
         query = f"select {sql}, * from {empty(self._readable.columns)}"
         try:
@@ -115,4 +119,4 @@ class Binding:
                 native = str(self._workspace.connection.sql(query).types[0])
         except InputError as error:
             raise InputError(f"{self.source.name}: {setting} = {name!r} can't be computed. {error}") from error
-        return Role(name, sql, role_type(native), native_type=native)
+        return Role(name, sql, role_type(native), native_type=native, time_zone=self._time_zone)

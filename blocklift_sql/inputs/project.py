@@ -10,7 +10,8 @@ import msgspec
 
 from blocklift_sql.errors import InputError, suggestion
 from blocklift_sql.inputs.addresses import is_address
-from blocklift_sql.inputs.settings import Settings, source_names
+from blocklift_sql.inputs.confinement import confined
+from blocklift_sql.inputs.settings import Settings, declared, source_names
 from blocklift_sql.inputs.sources.parts import names_files
 
 PROJECT_FILE = "blocklift.toml"
@@ -27,6 +28,9 @@ def load_settings(kind: type[Chosen], source: object, overrides: Mapping[str, An
     if project:
         stored = read_toml(project)
         convert(kind, stored, f"{project}: ")
+        for name in stored.keys() - given.keys():
+            if declared(kind)[name].metavar in ("COLUMN", "CONDITION"):
+                stored[name] = confined(stored[name], name, project)
         given = _anchored(kind, stored, project.parent, given.get("database")) | given
     elif source is not None:
         if main in given:

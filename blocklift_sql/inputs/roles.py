@@ -9,6 +9,7 @@ from blocklift_sql.compiler.quoting import identifier
 from blocklift_sql.errors import InputError, listing, suggestion
 from blocklift_sql.inputs.sources import Source
 
+ZONED = "TIMESTAMP WITH TIME ZONE"
 _TYPES = {
     "list": r".*\[\d*\]",
     "boolean": "BOOLEAN",
@@ -20,7 +21,7 @@ _TYPES = {
 
 @dataclass(frozen=True)
 class Role:
-    """A column or expression, as the macros in cells.sql read it."""
+    """A column or expression, as the macros of sql/macros read it."""
 
     name: str
     sql: str
@@ -29,6 +30,15 @@ class Role:
     source: str = ""
     decimal_comma: bool = False
     thousands_mark: str = ""
+    time_zone: str = "UTC"
+    order: tuple[str, ...] = ()
+    """The labels of an ordered category, lowest first."""
+    is_tidy: bool = False
+    """Whether a scan has shown that no cell is a word for a gap."""
+
+    @property
+    def is_zoned(self) -> bool:
+        return self.native_type == ZONED
 
     @property
     def is_column(self) -> bool:
@@ -43,7 +53,7 @@ def column_role(source: Source, column: str) -> Role:
     native = source.columns.get(column, "VARCHAR")
     kind = role_type(native)
     if kind != "text":
-        return Role(column, identifier(column), kind, native_type=native)
+        return Role(column, identifier(column), kind, native_type=native, source=source.name)
     kind = "clean" if source.cleaned and native == "VARCHAR" else "text"
     return Role(column, identifier(column), kind, native, source.name, source.decimal_comma, source.thousands_mark)
 
@@ -64,7 +74,7 @@ def no_column(source: Source, setting: str, name: str, mend: str = "") -> InputE
     mend = mend or f"Set {setting} to the right column, or to a SQL expression."
     return InputError(
         f"{source.name} has no column {name!r} for {setting}.{suggestion(name, source.columns)} "
-        f"Its columns are {listing(source.columns, 30)}. {mend}"
+        f"Its columns are {listing(source.columns, 30)}. {mend}{source.header_hint}"
     )
 
 

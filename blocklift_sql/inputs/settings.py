@@ -12,6 +12,7 @@ def about(text: str, metavar: str = "COLUMN", **limits: Any) -> Meta:
 
 Column = str | None
 Columns = str | list[str] | None
+BySource = str | list[str] | dict[str, str] | None
 
 
 class Settings(Struct, kw_only=True, frozen=True):
@@ -23,12 +24,22 @@ class Settings(Struct, kw_only=True, frozen=True):
     database: Annotated[
         Any, about("A DuckDB file or an engine URL. Sources may then be table names or SELECTs.", "DATABASE")
     ] = None
-    delimiter: Annotated[str | None, about("CSV separator, if not found from the header.", "TEXT")] = None
-    encoding: Annotated[str | None, about("Encoding of text files, if not UTF-8.", "NAME")] = None
-    sheet: Annotated[str | None, about("The sheet to read from a workbook.", "NAME")] = None
+    columns: Annotated[
+        str | list[str] | dict[str, str | list[str]] | None,
+        about("Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.", "[SOURCE=]NAMES"),
+    ] = None
+    export: Annotated[
+        BySource, about("What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.", "[SOURCE=]TOOL")
+    ] = None
+    delimiter: Annotated[BySource, about("CSV separator, if not found from the header.", "[SOURCE=]TEXT")] = None
+    encoding: Annotated[BySource, about("Encoding of text files, if not UTF-8.", "[SOURCE=]NAME")] = None
+    sheet: Annotated[BySource, about("The sheet to read from a workbook.", "[SOURCE=]NAME")] = None
     totals: Annotated[
         Literal["drop", "keep"] | None, about("What to do with rows that are the sum of others.", "drop|keep")
     ] = None
+    time_zone: Annotated[str, about("Timestamps with a zone are read in this one, such as Europe/Paris.", "ZONE")] = (
+        "UTC"
+    )
     memory_limit: Annotated[str | None, about("Most memory for DuckDB to use, such as 4GB.", "SIZE")] = None
     threads: Annotated[Annotated[int, Meta(ge=1)] | None, about("Most threads for DuckDB to use.", "N")] = None
 

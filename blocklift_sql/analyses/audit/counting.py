@@ -60,7 +60,7 @@ def _without_needless_cleaning(engine: Engine, plan: Plan) -> Plan:
     ids = {name: getattr(plan.context["roles"], name) for name in ("voter", "item")}
     texts = {name: role for name, role in ids.items() if role and (role.type, role.native_type) == ("text", "VARCHAR")}
     untidy = engine.table(plan.given(text_ids=texts), "untidy_ids").fetchall() if texts else []
-    tidy = {name: replace(role, type="clean") for name, role in texts.items() if (name,) not in untidy}
+    tidy = {name: replace(role, type="clean", is_tidy=True) for name, role in texts.items() if (name,) not in untidy}
     return plan.given(tidy_ids=tidy)
 
 

@@ -1,6 +1,7 @@
 """pandas, Polars and Arrow frames, and DuckDB relations. No frame library is imported here."""
 
 import sys
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ import duckdb
 
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources.columns import (
+    clean_name,
     distinct_names,
     positions,
     renamed,
@@ -16,6 +18,7 @@ from blocklift_sql.inputs.sources.columns import (
     with_clean_names,
 )
 from blocklift_sql.inputs.sources.loading import cause, empty, in_place, reading, store
+from blocklift_sql.inputs.sources.pandas_columns import with_plain_columns
 from blocklift_sql.inputs.sources.source import Source
 from blocklift_sql.inputs.workspace import Workspace
 
@@ -31,9 +34,12 @@ def open_frame(workspace: Workspace, frame: Any, role: str) -> Source:
         frame = frame.collect()
     if hasattr(frame, "reset_index") and any(key not in (None, *frame.keys()) for key in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
+    if hasattr(frame, "isetitem"):
+        frame = with_plain_columns(frame)
     can_rescan = any(hasattr(frame, method) for method in ("reset_index", "lazy", "to_batches"))
     if hasattr(frame, "__arrow_c_stream__") and not can_rescan:
         return _open_stream(workspace, frame, name)
+    orders = _orders(frame)
     view = workspace.new_name("frame")
     try:
         workspace.connection.register(view, frame)
@@ -41,7 +47,7 @@ def open_frame(workspace: Workspace, frame: Any, role: str) -> Source:
     except (duckdb.Error, ImportError, TypeError) as error:
         # DuckDB scans Polars and Arrow through pyarrow, which may not be installed.
         if hasattr(frame, "__arrow_c_stream__") and not sys.modules.get("pyarrow"):
-            return _open_stream(workspace, frame, name)
+            return replace(_open_stream(workspace, frame, name), orders=orders)
         if hasattr(frame, "columns"):
             raise InputError(f"Can't read {name}: {cause(error)}. {_MEND}") from error
         raise InputError(
@@ -55,8 +61,29 @@ def open_frame(workspace: Workspace, frame: Any, role: str) -> Source:
         name=name,
         relation=relation,
         columns=types_of(workspace.connection.sql(f"from {relation}")),
+        orders=orders,
         loader=in_place({name: own if all(own) else names}),
     )
+
+
+def _orders(frame: Any) -> dict[str, tuple[str, ...]]:
+    """DuckDB doesn't say whether a category is ordered, and reads those of Polars and Arrow as plain text."""
+    found: dict[Any, Any] = {}
+    if hasattr(frame, "isetitem"):
+        kinds = ((name, kind) for name, kind in frame.dtypes.items() if kind.name == "category")
+        found = {name: kind.categories if kind.ordered else () for name, kind in kinds}
+    elif hasattr(frame, "lazy"):
+        found = {name: kind.categories for name, kind in frame.schema.items() if type(kind).__name__ == "Enum"}
+    elif hasattr(frame, "column_names"):
+        for name, column in zip(frame.column_names, frame.columns, strict=True):
+            if getattr(column.type, "ordered", False):
+                whole = column.combine_chunks() if hasattr(column, "chunks") else column
+                found[name] = whole.dictionary.to_pylist()
+    return {
+        clean_name(str(name)): tuple(labels)
+        for name, labels in found.items()
+        if all(isinstance(label, str) for label in labels)
+    }
 
 
 def open_relation(workspace: Workspace, relation: duckdb.DuckDBPyRelation, name: str) -> Source:

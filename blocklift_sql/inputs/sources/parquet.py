@@ -51,4 +51,5 @@ def open_parquet(workspace: Workspace, export: Export) -> Source:
             live_checks=(render("sources/parquet_checks.sql", patterns=followed, needed=needed),) if needed else (),
         )
 
-    return Source(name=export.name, relation=relation, columns=columns, files=export.files, loader=load)
+    orders = ordered_columns(workspace, export.parts[0].pattern)
+    return Source(name=export.name, relation=relation, columns=columns, files=export.files, orders=orders, loader=load)

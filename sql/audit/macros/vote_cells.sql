@@ -11,7 +11,7 @@
 {# The cells that describe a voter or an item, under the names that staging gives them. #}
 {% macro voter_cells(roles) -%}
     {% for block in roles.block %}
-    {{ as_text(block) }} as block_{{ loop.index0 }},
+    {{ as_label(block, no_id) }} as block_{{ loop.index0 }},
     {% endfor %}
     {{ as_key(roles.voter_pool) }} as voter_pool
 {%- endmacro %}
@@ -20,6 +20,6 @@
     {% for attribute in roles.attribute %}
     {{ as_text(attribute) }} as attribute_{{ loop.index0 }},
     {% endfor %}
-    {{ as_text(roles.cluster) if roles.cluster else "cast(null as varchar)" }} as cluster_label,
+    {{ as_label(roles.cluster) if roles.cluster else "cast(null as varchar)" }} as cluster_label,
     {{ as_key(roles.item_pool) }} as item_pool
 {%- endmacro %}

@@ -5,7 +5,7 @@ with listed as (
         select
             cast('attribute' as varchar) as kind,
             cast({{ literal(attribute.name ~ "=" if roles.attribute[1:] else "") }} as varchar) as prefix,
-            {{ each_value("attribute_" ~ loop.index0, settings.list_separator) }} as cell,
+            {{ each_value("attribute_" ~ loop.index0, settings.list_separator, attribute) }} as cell,
             item
         from {{ ref("item_rows") }}
         union all
@@ -24,4 +24,4 @@ select distinct
     {{ clean_text("cell") }} as value,
     item
 from listed
-where item is not null and {{ clean_text("cell") }} is not null
+where item is not null and {{ clean_text("cell") }} not in {{ no_label }}

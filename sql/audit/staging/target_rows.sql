@@ -5,7 +5,7 @@ with listed as (
         select
             {{ as_text(roles.target_column) if roles.target_column else "cast(null as varchar)" }} as block_column,
             {{ as_text(roles.target_block) }} as block,
-            {{ each_value(as_text(roles.target_attribute), settings.list_separator) }} as cell
+            {{ each_value(as_text(roles.target_attribute), settings.list_separator, roles.target_attribute) }} as cell
         from {{ ref("targets_source") }}
     {% else %}
         {% for block, attribute in target_pairs %}

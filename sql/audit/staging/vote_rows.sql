@@ -6,7 +6,7 @@ with cells as (
         {{ as_key(roles.strata) }} as {{ "own_stratum" if settings.paired else "stratum" }},
         {{ as_id(tidy_ids.get("voter", roles.voter), forms.voter) if roles.voter else "''" }} as voter_id,
         {% if lists_items %}
-            {{ each_value(as_text(roles.item), settings.list_separator) }} as listed_item,
+            {{ each_value(as_text(roles.item), settings.list_separator, roles.item) }} as listed_item,
         {% else %}
             {{ as_id(tidy_ids.get("item", roles.item), forms.item) if roles.item else "''" }} as item_id,
         {% endif %}
@@ -18,6 +18,7 @@ with cells as (
         {% endif %}
         {% if roles.latest %}
             {{ as_moment(roles.latest) }} as moment,
+            {{ as_serial(roles.latest) ~ " is not null as is_serial," if roles.latest.type in ("text", "clean") }}
             not ({{ is_missing(roles.latest) }}) as has_moment,
             {{ as_text(roles.latest) }} as unreadable_latest_text,
         {% endif %}

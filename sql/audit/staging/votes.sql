@@ -9,6 +9,9 @@ select
     exposed,
     selected,
     {{ "squares," if roles.amount }}
+    {% if roles.latest and roles.latest.type in ("text", "clean") %}
+        case when kept and moment is not null then cast(is_serial as integer) end as is_serial,
+    {% endif %}
     {% if not sources.voters %}
         {{ numbered("block", roles.block) }}
         voter_pool,

@@ -3,7 +3,7 @@
 {% set source = (sources.items or sources.votes).name %}
 {{ differing_in_case("labels_differing_in_case", "Labels", "label") }}
 from {{ ref("label_numbers") }}
-group by kind, lower(label)
+group by kind, {{ likeness("label") }}
 having count(*) > 1
 {% if roles.cluster and roles.item %}
     union all
@@ -43,6 +43,22 @@ having count(*) > 1
     {{ check("no_item_list", "warning", count=0,
         message=literal("There is no `items` source, so the ballot is taken to be the items that someone chose.")
     ) }}
+{% endif %}
+{% if sources.items and lists_items and roles.item.type != "list" %}
+    {% set mark = literal(settings.list_separator) %}
+    {% set chosen = "(select item_id from " ~ ref("votes") ~ " where item_id is not null)" %}
+    union all
+    {{ check("item_holds_separator", "error", count="count(*)",
+        message=literal(source ~ ": item ") ~ " || " ~ quoted("min(item_id)") ~ " || " ~ literal(" holds list_separator,"
+        ~ " so the votes for it fell into the fragments ") ~ " || " ~ quoted("replace(min(item_id), " ~ mark ~ ", '\" and \"')")
+        ~ " || '. Export the votes with another separator, or rename the item in both sources with replace().'"
+    ) }}
+    from {{ ref("item_rows") }}
+    where
+        strpos(item_id, {{ mark }}) > 0
+        and trim(split_part(item_id, {{ mark }}, 1)) in {{ chosen }}
+        and trim(split_part(item_id, {{ mark }}, 2)) in {{ chosen }}
+    having count(*) > 0
 {% endif %}
 {% if settings.own_group %}
     union all

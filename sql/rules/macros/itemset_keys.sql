@@ -19,6 +19,6 @@
 
 {# Whether a cell names no item: it is missing, or a list of nothing. #}
 {% macro is_empty_cell(cell, list_separator) -%}
-    {% set text = "replace(" ~ cell ~ ", " ~ literal(list_separator) ~ ", '')" if list_separator else cell -%}
+    {% set text = list_text(cell, list_separator) -%}
     {{ clean_text("replace(" ~ text ~ ", " ~ separator() ~ ", '')") }} is null
 {%- endmacro %}

@@ -7,7 +7,7 @@ with cells as (
             {{ as_id(roles.basket, "integer" if roles.basket.type == "integer" else "text") }} as basket_id,
         {% endif %}
         {% for role in cells %}
-            {{ as_text(role) }} as cell_{{ loop.index0 }},
+            {{ as_label(role) }} as cell_{{ loop.index0 }},
         {% endfor %}
         {{ as_count(roles.count) if roles.count else 1 }} as copies,
         {{ as_text(roles.count) if roles.count else "''" }} as count_text,
@@ -25,9 +25,7 @@ select
         {% endif %}
         when copies < 0 then {{ basket_fate("unreadable_count") }}
         {% if roles.basket %}
-            -- Some exports write NULL as a word, which would put unrelated rows in one basket.
-            when basket_id is null {{ "or basket_id = 'NULL'" if roles.basket.type != "integer" }}
-                then {{ basket_fate("missing_basket") }}
+            when basket_id is null then {{ basket_fate("missing_basket") }}
         {% elif roles.consequent %}
             when
                 {{ is_empty_cell("cell_" ~ roles.antecedent | length, settings.list_separator) }}

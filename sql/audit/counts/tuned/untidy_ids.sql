@@ -5,6 +5,7 @@
     from {{ ref("votes_source") }}
     where
         case
+            when {{ role.sql }} in {{ no_id }} then true
             when {{ is_plain_ascii(role.sql) }} then false
             else {{ role.sql }} is distinct from {{ as_text(role) }}
         end

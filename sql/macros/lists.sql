@@ -1,0 +1,31 @@
+{# Cells that hold several values. #}
+
+{# A list as Python, JSON, NumPy or PostgreSQL prints it, in which quotes protect a comma. #}
+{% macro _printed_list(text) -%}
+    substring(regexp_replace(
+        ',' || replace(substring({{ text }}, 2, length({{ text }}) - 2), {{ literal("' '") }}, {{ literal("','") }}),
+        ', *("([^"]*)"|''([^'']*)''|([^,"'' ][^,]*))?', {{ separator() }} || '\2\3\4', 'g'
+    ), 2)
+{%- endmacro %}
+
+{# The values of a cell, joined by our own separator. #}
+{% macro list_text(text, list_separator) -%}
+    {% if list_separator -%}
+        {% set bare = "|^\\[[^\\]\\[]*\\]$|^[{][^{}]*[}]$" if list_separator.strip() == "," else "|^\\[\\]$" -%}
+        case
+            when substring({{ text }}, 1, 1) not in ('[', '{', '(')
+                then replace({{ text }}, {{ literal(list_separator) }}, {{ separator() }})
+            when regexp_matches({{ text }}, '^.["''].*["''],?[\])}]${{ bare }}') then {{ _printed_list(text) }}
+            else replace({{ text }}, {{ literal(list_separator) }}, {{ separator() }})
+        end
+    {%- else -%}
+        {{ text }}
+    {%- endif %}
+{%- endmacro %}
+
+{# One row for each value in a cell. An empty cell still gives one row, blank; PostgreSQL splits '' into none.
+   The values of a real list are whole already, whatever they hold. #}
+{% macro each_value(text, list_separator, role=none) -%}
+    {% set values = list_text(text, none if role and role.type == "list" else list_separator) -%}
+    unnest(string_split(' ' || coalesce({{ values }}, ''), {{ separator() }}))
+{%- endmacro %}
