@@ -13,7 +13,9 @@ from benchmarks.calibration.worlds import WORLDS
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.calibration", description="How often is it wrong?")
     parser.add_argument("name", nargs="?", default="", help="run only the worlds whose name holds this text")
-    parser.add_argument("--audits", type=int, default=200, help="how many of each world (default: 200)")
+    parser.add_argument(
+        "--audits", type=int, default=200, help="of each world; A/A takes 20 times as many (default: 200)"
+    )
     parser.add_argument("--threads", type=int, help="most threads for DuckDB")
     options = parser.parse_args(arguments)
     every_world = [*WORLDS, *COVERAGES, EarthAndMoon(), *SHOPS]

@@ -58,5 +58,6 @@ def _stacked(polls: Sequence[Poll]) -> dict[str, pd.DataFrame]:
                 moved = {key: rows[key] + first for key, first in first_ids.items() if key in rows}
                 parts.setdefault(name, []).append(rows.assign(**moved))
         first_ids["item_id"] += poll.items.item_id.max() + 1
-        first_ids["voter_id"] += 0 if poll.voters is None else len(poll.voters)
+        voters = poll.votes if poll.voters is None else poll.voters
+        first_ids["voter_id"] += voters.voter_id.max() + 1 if "voter_id" in voters else 0
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}

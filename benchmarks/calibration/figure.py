@@ -12,6 +12,8 @@ class Bound:
     is_floor: bool = False
     allows_sampling_error: bool = False
     is_weak_spot: bool = False
+    down_to: float = 0
+    """For a ceiling: a test that alarms less often than this is too timid."""
 
     def limit(self, runs: int) -> float:
         margin = 2 * math.sqrt(self.share * (1 - self.share) / runs) if self.allows_sampling_error else 0
@@ -43,10 +45,12 @@ class Figure:
     @property
     def holds(self) -> bool:
         limit = self.bound.limit(self.runs)
-        return self.share >= limit if self.bound.is_floor else self.share <= limit
+        return self.share >= limit if self.bound.is_floor else self.bound.down_to <= self.share <= limit
 
     def __str__(self) -> str:
         bound = f"at {'least' if self.bound.is_floor else 'most'} {self.bound.limit(self.runs):.1%}"
+        if self.bound.down_to:
+            bound = f"at least {self.bound.down_to:.1%} and {bound}"
         notes = ", a weak spot" * self.bound.is_weak_spot + " MISSED" * (not self.holds)
         alone = "" if self.lift_alone is None else f"{self.lift_alone:.1%}"
         return f"| {self.world} | {self.measure} | {self.share:.1%} | {alone} | {bound}{notes} |"

@@ -1,6 +1,7 @@
 """Ways of voting: which items a voter is shown, and how liking them becomes selecting them."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -12,6 +13,9 @@ Exposures = tuple[np.ndarray, np.ndarray]
 @dataclass(frozen=True)
 class Format:
     """Everyone is shown every item once, and says yes or no to each."""
+
+    column: ClassVar[str] = "selected"
+    """Where the votes hold what `choose` gives."""
 
     def show(self, random: np.random.Generator, blocks: np.ndarray, appeal: np.ndarray) -> Exposures:
         return np.arange(len(blocks)).repeat(len(appeal)), np.tile(np.arange(len(appeal)), len(blocks))
@@ -58,3 +62,27 @@ class Ballots(Format):
         liking = random.gumbel(log_odds).reshape(-1, self.size)
         places = (-liking).argsort(axis=1).argsort(axis=1)
         return (places < self.picks).ravel()
+
+
+@dataclass(frozen=True)
+class Purchases(Feed):
+    """Most views earn nothing, and a few earn a great deal. Liking is the logarithm of the median price paid."""
+
+    column: ClassVar[str] = "amount"
+    buying_share: float = 0.1
+    price_deviation: float = 1.2
+
+    def choose(self, random: np.random.Generator, log_odds: np.ndarray) -> np.ndarray:
+        buys = random.random(len(log_odds)) < self.buying_share
+        return np.where(buys, random.lognormal(log_odds, self.price_deviation), 0)
+
+
+@dataclass(frozen=True)
+class Stars(Feed):
+    """Ratings from one to five. Liking is in stars, before they are rounded."""
+
+    column: ClassVar[str] = "amount"
+    mood_deviation: float = 0.9
+
+    def choose(self, random: np.random.Generator, log_odds: np.ndarray) -> np.ndarray:
+        return random.normal(log_odds, self.mood_deviation).round().clip(1, 5)

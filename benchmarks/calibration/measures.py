@@ -38,8 +38,13 @@ def false_finding(bound: Bound = NOMINAL) -> Measure:
     return Measure("false finding", Event("findings", _ON_A_LABEL), bound, by_lift)
 
 
-def false_overall(bound: Bound = NOMINAL) -> Measure:
-    return Measure("false over all items", Event("findings", "kind = 'block'"), bound)
+def false_overall() -> Measure:
+    return Measure("false over all items", Event("findings", "kind = 'block'"), NOMINAL)
+
+
+def significant_overall(bound: Bound) -> Measure:
+    """However small the gap, so not only findings."""
+    return Measure("significant over all items", Event("block_lift", "significant"), bound)
 
 
 def false_pooled() -> Measure:

@@ -32,7 +32,7 @@ class Venues:
 
 @dataclass(frozen=True)
 class Electorate:
-    """A logistic model of voting. `baseline` and the three deviations are in log odds."""
+    """A logistic model of voting. `baseline` and the three deviations are in log odds, or in the format's unit."""
 
     block_sizes: Sequence[int] = (30,) * 5
     catalogue: Catalogue = field(default_factory=Tags)
@@ -60,7 +60,7 @@ class Electorate:
         if self.venues:
             votes["stratum"] = self.venues.is_lively(scene, voter)
             log_odds += votes["stratum"] * (self.venues.boost + self.venues.focus_boost * scene.attributes[item, FOCUS])
-        votes["selected"] = self.format.choose(random, log_odds)
+        votes[self.format.column] = self.format.choose(random, log_odds)
         if self.suspect_misses:
             votes["selected"] &= (scene.blocks[voter] != SUSPECT) | (random.random(len(voter)) >= self.suspect_misses)
         voters = pd.DataFrame({"voter_id": np.arange(len(scene.blocks)), "block": scene.blocks})

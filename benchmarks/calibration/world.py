@@ -18,6 +18,8 @@ class World:
     measures: Sequence[Measure]
     settings: Mapping[str, Any] = field(default_factory=dict)
     slices: int = 1
+    repeats: int = 1
+    """How many times the usual number of audits it takes, where a bound is narrow."""
 
     def audits(self, runs: int) -> Iterator[list[Poll]]:
         for run in range(runs):
@@ -25,6 +27,7 @@ class World:
             yield [self.population.draw(random) for _ in range(self.slices)]
 
     def figures(self, runs: int, threads: int | None = None) -> list[Figure]:
+        runs *= self.repeats
         events = {event for measure in self.measures for event in (measure.event, measure.by_lift_alone) if event}
         seen: Counter[Event] = Counter()
         for result in audit_in_batches(self.audits(runs), {**self.settings, "threads": threads}):

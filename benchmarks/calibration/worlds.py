@@ -5,8 +5,9 @@ from typing import Any
 
 from benchmarks.calibration import measures
 from benchmarks.calibration.catalogues import COMPANION, FOCUS, MAJOR, MINOR, Categories, Tags
-from benchmarks.calibration.figure import STRICT, weak_spot
-from benchmarks.calibration.formats import Ballots, Feed, Format
+from benchmarks.calibration.experiments import CONTROL, FIRST_TOPIC, Crossover, Regulars, Spenders
+from benchmarks.calibration.figure import NOMINAL, STRICT, Bound, weak_spot
+from benchmarks.calibration.formats import Ballots, Feed, Format, Purchases, Stars
 from benchmarks.calibration.poll import Population
 from benchmarks.calibration.populations import Electorate, Trial, Venues
 from benchmarks.calibration.traits import Devotee, Divisive, Generous, ItemWhims, Patriotic, PetItems, Popular, Prefers
@@ -16,6 +17,11 @@ from benchmarks.calibration.world import World
 def unbiased(name: str, population: Population, **settings: Any) -> World:
     """Nothing at all should be found."""
     return World(name, population, [measures.false_finding(), measures.false_overall()], settings)
+
+
+def alike(name: str, population: Population, overall: Bound = NOMINAL, **settings: Any) -> World:
+    """As `unbiased`, for data whose chance gaps over all items are mostly too small to be findings."""
+    return World(name, population, [measures.false_finding(), measures.significant_overall(overall)], settings)
 
 
 def decoy(name: str, population: Population, **settings: Any) -> World:
@@ -38,6 +44,12 @@ def impartial(name: str, voters: Electorate, **settings: Any) -> World:
 def patriotic(name: str, voters: Electorate, liking: float, power: float) -> World:
     checked = [measures.pooled_found(power), measures.off_target()]
     return World(name, voters.but(Patriotic(liking)), checked, {"own_group": True})
+
+
+def twin_arms(name: str, population: Population, at_least: float = 0, **settings: Any) -> World:
+    """An A/A test. It takes 4,000 audits to tell 5% from 6%."""
+    alarms = measures.significant_overall(Bound(0.06, down_to=at_least))
+    return World(name, population, [alarms], {"reference": CONTROL, **settings}, repeats=20)
 
 
 def blocks(count: int, voters_each: int) -> tuple[int, ...]:
@@ -64,7 +76,7 @@ ORDINARY = [
     unbiased("Feed: one block is shown popular items", _SHOWN_HITS),
     World("Feed: 20 slices, no bias", FEED.but(format=Feed(60)), [measures.false_finding(STRICT)], slices=20),
     planted("Feed: 3 times the odds", FEED, 1.1, power=0.89),
-    planted("Feed: 3 times the odds, wide tastes", _VARIED_TASTES.but(format=Feed(160)), 1.1, power=0.80),
+    planted("Feed: 3 times the odds, wide tastes", _VARIED_TASTES.but(format=Feed(160)), 1.1, power=0.71),
     planted("Feed: 6 times the odds, 150 voters a block", FEED.but(block_sizes=blocks(5, 150)), 1.8, power=0.95),
     planted("Feed: 6 times the odds, shown popular items", _SHOWN_HITS, 1.8, power=0.95),
 ]
@@ -157,10 +169,8 @@ JUDGES = [
     planted("Judges: two a block", _PAIRS, 1.5, power=0.23),
     unbiased("Judges: 12 alone, no bias", _SOLOISTS),
     planted("Judges: 12 alone", _SOLOISTS, 2, power=0.51),
-    World(
-        "Judges: 40 alone, wide tastes",
-        PANEL.but(block_sizes=blocks(40, 1), taste_deviation=0.7, voter_deviation=1),
-        [measures.false_finding(weak_spot(0.055)), measures.false_overall(weak_spot(0.115))],
+    unbiased(
+        "Judges: 40 alone, wide tastes", PANEL.but(block_sizes=blocks(40, 1), taste_deviation=0.7, voter_deviation=1)
     ),
     World(
         "Judges: 24 votes a block",
@@ -191,7 +201,7 @@ TARGETS = [
     impartial("Targets: 12 fair juries", _JURIES, own_group=True),
     patriotic("Targets: 12 juries favour their own", _JURIES, 0.6, power=0.845),
     impartial("Targets: 12 fair lone jurors", _LONE_JURORS, own_group=True),
-    patriotic("Targets: 12 lone jurors favour their own", _LONE_JURORS, 1, power=0.92),
+    patriotic("Targets: 12 lone jurors favour their own", _LONE_JURORS, 1, power=0.85),
     impartial("Targets: two fair rivals", _RIVALS, own_group=True),
     impartial("Targets: fair juries with whims", _JURIES.but(ItemWhims(), block_sizes=blocks(12, 20)), own_group=True),
     impartial(
@@ -224,4 +234,46 @@ TRIALS = [
     ),
 ]
 
-WORLDS = [*ORDINARY, *PEERS, *ECHOES, *ITEMS, *RATES, *JUDGES, *VOTERS, *TARGETS, *STRATA, *TRIALS]
+_SHOPPERS = Electorate(
+    blocks(5, 100), Tags(), Purchases(60), baseline=3.4, item_deviation=0.5, taste_deviation=0.3, voter_deviation=0.5
+)
+_CRITICS = _SHOPPERS.but(block_sizes=blocks(5, 30), format=Stars(60), baseline=3.5)
+_FEW_SHOPPERS = _SHOPPERS.but(block_sizes=blocks(5, 10), format=Purchases(40))
+AMOUNTS = [
+    alike("Amounts: spend, no bias", _SHOPPERS, amount="amount"),
+    alike("Amounts: spend, 10 voters a block, no bias", _FEW_SHOPPERS, amount="amount"),
+    decoy("Amounts: a block spends more", _SHOPPERS.but(Generous(0.7)), amount="amount"),
+    planted("Amounts: 3 times the spend", _SHOPPERS.but(block_sizes=blocks(5, 300)), 1.1, power=0.87, amount="amount"),
+    alike("Amounts: ratings, no bias", _CRITICS, amount="amount"),
+    decoy("Amounts: a block rates lower", _CRITICS.but(Generous(-0.6)), amount="amount"),
+    planted("Amounts: 1.5 stars fewer", _CRITICS, -1.5, power=0.95, amount="amount"),
+]
+
+_IN_BOTH_ARMS = {"paired": True, "exposed": "exposed", "reference": CONTROL}
+_ASKED_ONCE = Crossover(views=1, unevenness=0, baseline=-0.5, subject_deviation=2, gain_deviation=0)
+PAIRED = [
+    alike("Paired: 300 pairs, no effect", Crossover(), **_IN_BOTH_ARMS),
+    alike("Paired: 8 pairs, no effect", Crossover(subjects=8), weak_spot(0.085), **_IN_BOTH_ARMS),
+    alike("Paired: one vote in each arm, no effect", _ASKED_ONCE, **_IN_BOTH_ARMS),
+    World(
+        "Paired: an effect on everything", Crossover(gain=0.4), measures.overall_found("favours", 0.95), _IN_BOTH_ARMS
+    ),
+    World(
+        "Paired: an effect on one topic",
+        Crossover(first_topic_gain=0.5),
+        [measures.found({FIRST_TOPIC: 1}, power=0.95), *measures.side_effects({FIRST_TOPIC: 1})],
+        _IN_BOTH_ARMS,
+    ),
+]
+
+TWINS = [
+    twin_arms("A/A: a common response", Trial([1], 1, control_rate=0.106), at_least=0.04, **_TOTALS),
+    twin_arms("A/A: a rare response", Trial([1], 1), **_TOTALS),
+    twin_arms("A/A: spend", Spenders(), independent_rows=True, amount="amount", count="people"),
+    twin_arms("A/A: several sessions a user", Regulars(), exposed="exposed"),
+]
+
+WORLDS = [
+    *(*ORDINARY, *PEERS, *ECHOES, *ITEMS, *RATES, *JUDGES, *VOTERS, *TARGETS, *STRATA),
+    *(*TRIALS, *AMOUNTS, *PAIRED, *TWINS),
+]

@@ -8,6 +8,7 @@ import blocklift_sql as bl
 from benchmarks.calibration.__main__ import main
 from benchmarks.calibration.baskets import SHOPS
 from benchmarks.calibration.batches import audit_in_batches
+from benchmarks.calibration.figure import Figure
 from benchmarks.calibration.intervals import Coverage
 from benchmarks.calibration.traits import Prefers
 from benchmarks.calibration.worlds import WORLDS
@@ -41,6 +42,8 @@ def test_nothing_is_found_where_nothing_was_planted(name):
         "Peers: a giant block favours",
         "Echoes: other labels overlap the favourite",
         "Rates: 76% where others give 95%",
+        "Amounts: 1.5 stars fewer",
+        "Paired: an effect on everything",
     ],
 )
 def test_a_real_bias_is_found_and_nothing_else_is_blamed(name):
@@ -69,6 +72,13 @@ def test_a_bias_in_a_world_said_to_have_none_misses_its_bound():
     world = BY_NAME["Feed: no bias"]
     [figure, _] = replace(world, population=world.population.but(Prefers({5: 2}))).figures(10, threads=1)
     assert not figure.holds
+
+
+@pytest.mark.parametrize(("share", "holds"), [(0.039, False), (0.05, True), (0.061, False)])
+def test_an_a_a_test_may_be_neither_timid_nor_rash(share, holds):
+    world = BY_NAME["A/A: a common response"]
+    [measure] = world.measures
+    assert Figure(world.name, measure.name, share, measure.bound, 4000).holds == holds
 
 
 def test_audits_in_a_batch_are_judged_as_they_would_be_alone():
