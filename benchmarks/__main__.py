@@ -13,6 +13,7 @@ SUITES = {
     "wide": audit.wide,
     "demo": audit.demo,
     "csv": audit.csv,
+    "reports": audit.reports,
     "rules": lifts.rules,
     "curve": lifts.curve,
     "views": views.views,

@@ -47,6 +47,17 @@ def csv() -> Iterator[Comparison]:
     yield _beside_baseline("Light, CSV", shapes.as_csv(shapes.light()), 2)
 
 
+def reports() -> Iterator[Comparison]:
+    clean = shapes.as_csv(shapes.heavy(4))
+    saved = {
+        "a title": shapes.as_report(clean, "title", above="Votes\n\n"),
+        "a totals row": shapes.as_report(clean, "totals", totals=True),
+    }
+    plain, *others = medians(*(partial(run_audit, files) for files in (clean, *saved.values())))
+    for name, seconds in zip(saved, others, strict=True):
+        yield Comparison(f"4 million votes, CSV with {name}", seconds, "the clean file", plain, 1.25)
+
+
 def frames() -> Iterator[Comparison]:
     others = {"pandas": peers.pandas_voter_sums, "Polars": peers.polars_voter_sums, "a bare scan": peers.bare_scan}
     ours, *theirs = medians(*(partial(each, shapes.light()) for each in (run_audit, *others.values())), rounds=3)

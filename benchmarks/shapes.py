@@ -78,6 +78,22 @@ def as_csv(files: Files) -> Files:
     return _derived(files, "csv", dict.fromkeys(TABLES, "from {}"), "csv")
 
 
+def as_report(files: Files, name: str, above: str = "", totals: bool = False) -> Files:
+    """The votes of CSV files under a title, or over their totals."""
+
+    def build(folder: Path) -> None:
+        with (folder / "votes.csv").open("w") as target, Path(files["votes"]).open() as source:
+            target.write(above)
+            shutil.copyfileobj(source, target)
+            if totals:
+                votes = duckdb.read_csv(files["votes"])
+                [(total,)] = votes.sum("selected::int").fetchall()
+                cells = [str(total) if column == "selected" else "" for column in votes.columns[1:]]
+                target.write(",".join(["Total", *cells]) + "\n")
+
+    return files | {"votes": str(kept(f"{Path(files['votes']).parent.name}_{name}", build) / "votes.csv")}
+
+
 def _one_file(name: str, columns: Callable[[np.random.Generator], pd.DataFrame]) -> str:
     def build(folder: Path) -> None:
         duckdb.from_df(columns(np.random.default_rng(0))).write_parquet(str(folder / "rows.parquet"))

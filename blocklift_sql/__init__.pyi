@@ -53,10 +53,13 @@ def audit(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> AuditResult:
@@ -102,10 +105,13 @@ def audit(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -134,10 +140,13 @@ def curve(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> CurveResult:
@@ -163,10 +172,13 @@ def curve(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -210,10 +222,13 @@ def demo(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> AuditResult:
@@ -256,10 +271,13 @@ def demo(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -283,10 +301,13 @@ def rules(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> RulesResult:
@@ -313,10 +334,13 @@ def rules(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -391,10 +415,13 @@ def sql(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> str:
@@ -457,10 +484,13 @@ def sql(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """
@@ -525,10 +555,13 @@ def views(
     title: str | None = None,
     confidence_level: float = 0.95,
     database: Any = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
     totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> list[str]:
@@ -591,10 +624,13 @@ def views(
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
         database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
         delimiter: CSV separator, if not found from the header.
         encoding: Encoding of text files, if not UTF-8.
         sheet: The sheet to read from a workbook.
         totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
     """

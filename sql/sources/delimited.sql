@@ -1,62 +1,71 @@
-{# One row per data row of delimited files that share a header. Every option is given, since DuckDB's guesses
-   can change values and drop rows in silence. With `origin`, this is the tidy copy of that file. With
-   `totals_label`, whatever needs the tidy pass is an error. #}
-{% set cells, first_filled = cell_list(header), first_filled_cell(header) %}
-{% set names = literal(header | select | list)[1:-1] %}
-{% set last = "c" ~ (header | length - 1) %}
+{# One row per data row of delimited files that share a header. An error that starts with [blocklift] is final. Any
+   other sends the file to the tidy pass, or stops a live view. #}
+{% set header, cells = scan.layout.header, cell_list(guarded) %}
+{% set place = "[blocklift] " ~ scan.name ~ ": " %}
+{% set last = guarded[-1] %}
 select
 {% for name, position in columns.items() %}
     {% if position is not none %}
     c{{ position }}
-    {%- elif origin %}
-    {{ partition(name, root, literal(origin)) }}
+    {%- elif scan.origin %}
+    {{ partition(name, scan.root, literal(scan.origin.location)) }}
     {%- else %}
-    {{ partition(name, root) }}
-    {%- endif %} as {{ identifier(name) }}{{ "," if not loop.last }}
-{% else %}
-    true as blocklift_row
+    {{ partition(name, scan.root) }}
+    {%- endif %} as {{ identifier(name) }}{{ "," if marked or not loop.last }}
 {% endfor %}
-from read_csv(
-    {{ file_list(patterns) }},
-    columns = {
-        {% for name in header %}
-        'c{{ loop.index0 }}': 'varchar'{{ "," if not loop.last }}
-        {% endfor %}
-    },
-{% if none in columns.values() %}
-    filename = 'blocklift_file',
+{% if marked %}
+    hash({{ literal(scan.origin.location) if scan.origin else "blocklift_file" }}) as blocklift_part,
+    {{ is_labelled(guarded, totals_row) }} as blocklift_labelled
+{% elif not columns %}
+    true as blocklift_row
 {% endif %}
-{% if origin %}
-    parallel = false,
-{% endif %}
-    {# Behind a glob, headers are read as rows, so that a later part with other columns is noticed. #}
-    header = {{ "false" if follows else "true" }}, delim = {{ literal(delimiter) }},
-    compression = {{ literal(compression) }}, max_line_size = {{ longest }},
-    auto_detect = false, skip = 0, quote = '"', escape = '"', comment = '',
-    strict_mode = true, hive_partitioning = false
-)
-{% if not origin %}
+from {{ delimited_records(scan, style, skip, longest, control_codes) }}
 {# Each costly test stands behind a cheap one. Text that sorts below '!' starts with a space. #}
 where case
-    when contains({{ last }}, {{ literal(header[-1]) }})
-    {% for name in header %}
-        and trim(coalesce(c{{ loop.index0 }}, ''), {{ padding }}) = trim({{ literal(name) }}, {{ padding }})
-    {% endfor %}
-        then false
-    {% if follows and header | length > 1 %}
-    when (c0 in ({{ names }}) or c1 in ({{ names }})) and len(list_intersect([{{ cells }}], [{{ names }}])) > 1
-        then error('A part has other columns than the first, or another order. Install the views again.')
-    {% endif %}
-    {% if totals_label %}
-    {% for name in header %}
-    when c{{ loop.index0 }} < '!' and starts_with(ltrim(c{{ loop.index0 }}), '"') then error('Padded quotes')
-    {% endfor %}
-    when
-        contains('GgSsTt', chr(ascii({{ first_filled }})))
-        and regexp_full_match({{ first_filled }}, {{ literal(totals_label) }})
-        then error('Totals')
-    {% endif %}
-    when c0 >= '!' then true
-    else regexp_matches(concat({{ cells }}), '[^\s\pZ]')
-end
+{% for guard in guards %}
+    when not ({{ guard }}) then false
+{% endfor %}
+    when case when contains(c{{ last }}, {{ literal(header[last]) }}) then {{ is_row(header, guarded) }} end then false
+    when case when c0 >= '!' then false else not regexp_matches(concat({{ cells }}), '[^\s\pZ]') end then false
+{% if names | length > 2 or (names | length == 2 and guarded | length == 2) %}
+    when case
+        when c0 in ({{ literal(names)[1:-1] }}) or c1 in ({{ literal(names)[1:-1] }})
+            then len(list_intersect([{{ cells }}], {{ literal(names) }})) > {{ names | length // 2 }}
+    end
+        then error(
+            {{ literal(place ~ "a header has other columns than the first, or another order (") }}
+            || left(concat_ws(',', {{ cells }}), 80)
+            || '). Save each table as a file of its own. For a live view, install it again.'
+        )
 {% endif %}
+{% if scan.lenient and not style.backslashed %}
+    when case when c{{ fewest - 1 }} is null then not {{ is_labelled(guarded, totals_row) }} end
+        then error({{ literal("A row of " ~ scan.name ~ " has too few cells. " ~ install_again) }})
+{% endif %}
+{% if refuses_totals %}
+    when {{ is_labelled(guarded, totals_row) }}
+        then error({{ literal(place ~ "a row labelled as totals has been added. Remove it, or set totals to keep.") }})
+{% endif %}
+{% if scan.layout.style.escape == scan.layout.style.quote != "" %}
+    {% if guarded | length > 1 %}
+        {% set text = "concat(" ~ cells ~ ")" %}
+    when case
+        when contains({{ text }}, chr(10))
+            then {{ swallows_rows(text, scan.layout.style.delimiter, scan.layout.width) }}
+    end
+        then error(
+            {{ literal(place ~ "stray quotes make one cell of several rows, from '") }}
+            || left(split_part(concat_ws(' ', {{ cells }}), chr(10), 1), 80)
+            || ''' on. If quotes are plain text here, set export to the tool that wrote it, such as postgres.'
+        )
+    {% endif %}
+    {% if not scan.tidied %}
+    when case
+        when {{ starts_with_space(guarded) }}
+            then len(list_filter([{{ cells }}], lambda cell: cell < '!' and starts_with(ltrim(cell), '"'))) > 0
+    end
+        then error({{ literal(scan.name ~ " has spaces before a quote. " ~ install_again) }})
+    {% endif %}
+{% endif %}
+    else true
+end

@@ -3,6 +3,7 @@ import gzip
 import duckdb
 import pytest
 
+import blocklift_sql as bl
 from blocklift_sql.inputs.sources import open_source
 
 CLEAN = "voter,item,selected\n1,a,1\n2,b,0\n3,a,1\n"
@@ -96,19 +97,66 @@ def test_rows_that_were_left_out_are_noted(save, load):
     assert source.live_relation is None
     assert [note.partition(" is ")[0].partition(" holds ")[0] for note in source.notes] == [
         "votes.csv, line 1: 'Votes'",
-        "votes.csv, line 6: 'Total,,2'",
+        "votes.csv, last row: 'Total,,2'",
     ]
 
 
-@pytest.mark.parametrize("last", ["Total,7,1", "Total,,99", "Total,,", "Total,all,2"])
-def test_a_doubtful_totals_row_is_refused(save, refusal, last):
-    assert f"line 5: '{last}' looks like a totals row" in refusal(save("votes.csv", CLEAN + last), ["item"])
+@pytest.mark.parametrize(
+    ("text", "settings"),
+    [
+        ("Votes\n\n" + MANY, {}),
+        (MANY + "All,,40000\n", {}),
+        (MANY + "7,a\n", {}),
+        (MANY + "7,Zürich,1\n", {"encoding": "cp1252"}),
+        (MANY + "7,a\\\nb,1\n", {"export": "snowflake"}),
+    ],
+    ids=["title", "totals", "short row", "encoding", "escaped line end"],
+)
+def test_no_row_passes_through_python(save, read, monkeypatch, text, settings):
+    monkeypatch.delattr("blocklift_sql.inputs.sources.delimited.tidy")
+    rows = read(save("votes.csv", text.encode("cp1252")), ["voter", "item"], **settings)
+    assert len(rows) == 40_000 + ("\n7,a" in text[-12:] or "ü" in text)
 
 
-@pytest.mark.parametrize("rows", ["Total,oil\nShell,oil", "Shell,oil\nTotal,oil", "Total,1\nTotal,1"])
-def test_total_is_a_usable_label(save, read, load, rows):
-    assert read(save("items.csv", "item,attribute\n" + rows)) == [tuple(r.split(",")) for r in rows.split()]
-    assert load("items.csv").live_relation
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "captions",
+    [
+        'Start Date,"Which,\nif any?",Did you?|"{""ImportId"":""startDate""}","{""ImportId"":""QID1""}",x|',
+        '"{""ImportId"":""startDate""}","{""ImportId"":""QID1""}",x|',
+        "Voter,Item,Selected?|",
+    ],
+)
+def test_a_surveys_captions_are_no_respondents(save, load, read, captions, line_end):
+    save("votes.csv", CLEAN.replace("\n", "|").replace("|", "|" + captions, 1).replace("|", line_end))
+    source = load("votes.csv")
+    assert read("votes.csv") == duckdb.connect().execute(f"from {source.live_relation}").fetchall() == ROWS
+    assert sum("describes the columns" in note for note in source.notes) == captions.count("|")
+
+
+@pytest.mark.parametrize("rows", ["1,a,1\n2,b,0\n3,a,1\n", '1,a,1,x\n2,b,0,"two\nlines",y\n3,a,1\n'])
+def test_rows_may_omit_trailing_cells_that_are_not_used(save, read, refusal, rows):
+    save("batch.csv", "voter,item,selected,Approve,Reject\n" + rows)
+    assert read("batch.csv", ["voter", "item", "selected"]) == ROWS
+    assert "line 2" in refusal("batch.csv", ["voter", "Reject"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "META\nkey;value\nunit;Town\nbudget;900\nPROJECTS\nproject_id;cost;votes;name\n1;500;2;Park\n2;400;1;Pool\n"
+        "VOTES\nvoter_id;vote;age\n" + "".join(f"{voter};1,2;30\n" for voter in range(voters))
+        for voters in (2, 300)
+    ]
+    + [CLEAN + "\nproduct,price\na,5\nb,6\n"],
+    ids=["few ballots", "many ballots", "a narrower table below"],
+)
+def test_several_tables_in_one_file_are_named_as_such(save, refusal, text):
+    assert "holds several tables" in refusal(save("town.pb", text), [])
+
+
+def test_an_appended_file_with_another_order_is_refused(save, refusal):
+    assert "another order" in refusal(save("votes.csv", MANY + "item,voter,selected\nb,2,0\n"))
 
 
 @pytest.mark.parametrize(
@@ -120,13 +168,10 @@ def test_total_is_a_usable_label(save, read, load, rows):
         ("voter,item,selected,\n1,a,1,\n2,b,x,0,\n", "line 3: '2,b,x,0,' has 5"),
         (MANY + "7,a", "line 40002: '7,a' has 2"),
         ("Votes\n" + CLEAN + "4,a", "line 6: '4,a' has 2"),
-        (CLEAN + "Total,,2\nExported today,,\n", "line 5: 'Total,,2' looks like a totals row"),
-        (CLEAN + "Subtotal,,2\n4,a,1\n", "line 5: 'Subtotal,,2' looks like a totals row"),
         (MANY + '7,a,"1', "line 40002: a quote is not closed"),
         (CLEAN.replace("2,b", '2,"b'), "line 3: a quote is not closed"),
         (CLEAN + "4," + "x" * 2_100_000 + ",1\n", "line 5: longer than the limit of 2,000,000"),
         (MANY + "4," + "x" * 2_100_000 + ",1\n", "line 40002: longer than the limit"),
-        ("item,kind,n\nTotal,oil,2\nBP,oil,3\nTotal,,5", "line 4: 'Total,,5' looks like a totals row"),
         ('"' + CLEAN, "line 1: a quote is not closed"),
         ("", "is empty"),
         ("\n \n", "is empty"),
@@ -134,7 +179,7 @@ def test_total_is_a_usable_label(save, read, load, rows):
     ids=lambda value: value[-24:],
 )
 def test_a_broken_file_is_refused_with_its_cause(save, refusal, text, expected):
-    assert expected in refusal(save("votes.csv", text), [])
+    assert expected in refusal(save("votes.csv", text))
 
 
 def test_a_long_cell_below_the_limit_is_read(save, read):
@@ -188,8 +233,41 @@ def test_a_compressed_file_that_was_cut_short_is_refused(workspace, tmp_path, re
 
 
 def test_the_relation_works_from_another_folder_and_follows_the_file(workspace, save, tmp_path, monkeypatch):
-    source = open_source(workspace, save("in/votes.csv", CLEAN), "votes")
+    source = open_source(workspace, save("in/votes.csv", CLEAN), "votes").load(["voter", "item", "selected"])
     save("in/votes.csv", CLEAN + "4,c,0\n")
     monkeypatch.chdir(tmp_path / "in")
     assert source.files == (tmp_path / "in/votes.csv",)
-    assert duckdb.connect().execute(f"from {source.relation}").fetchall() == [*ROWS, ("4", "c", "0")]
+    assert duckdb.connect().execute(f"from {source.live_relation}").fetchall() == [*ROWS, ("4", "c", "0")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (CLEAN, "item,voter,selected\na,1,1\n", "another order"),
+        (CLEAN, "judge,entry,points\n1,a,1\n", "another order"),
+        (CLEAN, "1,a,1\n2,b,0\n", "has moved"),
+        ("Votes\n\n" + CLEAN, CLEAN, "has moved"),
+        (CLEAN.replace("\n", "\nVoter,Item,Selected\n", 1), CLEAN, "has moved"),
+        (CLEAN, CLEAN + "Total,,2\n", "labelled as totals"),
+    ],
+)
+@pytest.mark.parametrize("name", ["out/0.csv", "out"])
+def test_a_live_view_fails_when_its_file_comes_back_in_another_shape(save, load, name, before, after, expected):
+    save("out/0.csv", before)
+    live = load(name).live_relation
+    assert duckdb.connect().execute(f"from {live}").fetchall() == ROWS
+    save("out/0.csv" if name != "out" else "out/1.csv", after)
+    with pytest.raises(duckdb.Error, match=expected):
+        duckdb.connect().execute(f"from {live}").fetchall()
+
+
+def test_a_live_folder_view_notices_a_part_that_it_does_not_read(tmp_path, save):
+    save("out/a.csv", "score,label\n1,0\n2,1\n")
+    bl.views(tmp_path / "out", of="curve", into=tmp_path / "views.duckdb")
+    more, errors = b"score,label\n3,1\n", "select message from blocklift.curve_checks where severity = 'error'"
+    with duckdb.connect(tmp_path / "views.duckdb") as connection:
+        for arrival in ["b.csv.gz", "C.CSV", "feb/a.csv", "d.tsv"]:
+            file = tmp_path / save(f"out/{arrival}", gzip.compress(more) if arrival.endswith("gz") else more)
+            [(message,)] = connection.execute(errors).fetchall()
+            assert arrival in message
+            file.unlink()

@@ -1,6 +1,8 @@
 import openpyxl
 import pytest
 
+from blocklift_sql.inputs.sources import open_source
+
 TABLE = [["voter", " item ", "score"], ["007", "a", 1], [7, "NA", 2.5], [123456789012, "b", None]]
 ROWS = [("007", "a", "1"), ("7", "NA", "2.5"), ("123456789012", "b", None)]
 
@@ -28,8 +30,19 @@ def test_titles_blank_rows_and_totals_are_left_out(workbook, read):
     assert read(workbook(Votes=rows)) == read(workbook(Votes=[[None, None, *row] for row in rows])) == ROWS
 
 
-def test_a_doubtful_totals_row_is_refused_by_its_row(workbook, refusal):
-    assert "row 6: 'Total,1,1' looks like a totals row" in refusal(workbook(Votes=[[], *TABLE, ["Total", 1, 1]]))
+def test_numbers_keep_their_digits(workbook, read):
+    scores = [0.50000000001, 0.50000000002, 1e-12, -3.25e-15, 0.1 + 0.2, "1.10", True]
+    texts = ["0.50000000001", "0.50000000002", "1e-12", "-3.25e-15", "0.3", "1.10", "true"]
+    assert read(workbook(Votes=[["score"], *([score] for score in scores)])) == [(text,) for text in texts]
+
+
+def test_a_sheet_may_have_no_header(workbook, workspace):
+    source = open_source(workspace, workbook(Votes=TABLE[1:]), "votes", columns=["a", "b", "c"])
+    assert workspace.connection.sql(f"from {source.load(source.columns).relation}").fetchall() == ROWS
+
+
+def test_a_surveys_question_row_is_no_respondent(workbook, read):
+    assert read(workbook(Votes=[TABLE[0], ["Voter", "Item", "Score?"], *TABLE[1:]])) == ROWS
 
 
 def test_one_of_several_sheets_must_be_named(workbook, read, refusal):

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import duckdb
 
@@ -22,14 +23,25 @@ def distinct_names(header: Iterable[str]) -> list[str]:
 
 
 def positions(header: Sequence[str], name: str) -> list[int]:
-    return [at for at, cell in enumerate(header) if clean_name(cell).lower() == name.lower()]
+    return list(places(tuple(header)).get(name.lower(), ()))
+
+
+@lru_cache(maxsize=16)
+def places(header: tuple[str, ...]) -> Mapping[str, Sequence[int]]:
+    """Where each name stands, by its lower case. Kept, as a wide header is searched once for each column."""
+    found: dict[str, list[int]] = {}
+    for at, cell in enumerate(header):
+        found.setdefault(clean_name(cell).lower(), []).append(at)
+    return found
 
 
 def require_once(headers: Mapping[str, Sequence[str]], columns: Iterable[str]) -> None:
     """Each of the headers, keyed by what messages call its owner, must have each column exactly once."""
-    for column in columns:
-        for owner, header in headers.items():
-            found = [str(at + 1) for at in positions(header, column)]
+    wanted = list(columns)
+    for owner, header in headers.items():
+        known = places(tuple(header))
+        for column in wanted:
+            found = [str(at + 1) for at in known.get(column.lower(), ())]
             if not found:
                 raise InputError(
                     f"{owner} has no column {column!r}, only {listing(distinct_names(header))}. Every part "

@@ -1,24 +1,24 @@
 """CSV and its kin: one strict parse by DuckDB, and a tidy pass first only where that is refused."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import duckdb
 
-from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
-from blocklift_sql.inputs.sources.columns import distinct_names, positions, require_once
+from blocklift_sql.inputs.sources.columns import distinct_names, places, require_once
 from blocklift_sql.inputs.sources.conventions import Conventions
-from blocklift_sql.inputs.sources.layout import SAMPLE_ROWS, Layout, check_delimiter, find_layout
-from blocklift_sql.inputs.sources.lines import LONGEST_LINE, codec, read_lines, require_whole
-from blocklift_sql.inputs.sources.loading import empty, reading, store
+from blocklift_sql.inputs.sources.layout import SAMPLE_ROWS, Layout, find_captions, find_layout, find_style
+from blocklift_sql.inputs.sources.lines import LONGEST_LINE, as_utf8, codec, read_lines, require_whole
+from blocklift_sql.inputs.sources.loading import empty, reading
 from blocklift_sql.inputs.sources.parts import Export, Part
+from blocklift_sql.inputs.sources.rows import NumberedRow, parse_rows
+from blocklift_sql.inputs.sources.scans import Scan, scans_of, store_scans, union
 from blocklift_sql.inputs.sources.source import Source
-from blocklift_sql.inputs.sources.tidy import NumberedRow, parse_rows, tidy
-from blocklift_sql.inputs.sources.totals import TOTALS_LABEL
-from blocklift_sql.inputs.workspace import Workspace
+from blocklift_sql.inputs.sources.styles import stated_style
+from blocklift_sql.inputs.sources.tidy import tidy, top_notes
+from blocklift_sql.inputs.workspace import Workspace, is_out_of_disk
 
 _REFUSALS = (
     duckdb.InvalidInputException,
@@ -27,59 +27,82 @@ _REFUSALS = (
     duckdb.NotImplementedException,
     UnicodeError,
 )
-
 _THOUSANDS_MARKS = {",": "", ";": "."}
+_NO_HEADER = (
+    " Its first row looks like data. If it has no header, list the names in columns, and set export to the tool "
+    "that wrote it, such as snowflake, redshift or spark."
+)
+_TITLED = (
+    " Its first rows were taken for titles. If it holds several tables, save each as a file of its own. If it is one "
+    "column of lists, set delimiter to a character that it lacks."
+)
+
+RowsOf = Callable[[Part], Iterable[NumberedRow]]
 
 
 def open_delimited(workspace: Workspace, export: Export, stated: Conventions) -> Source:
-    delimiter, encoding = check_delimiter(stated.delimiter), codec(stated.encoding)
-    layouts = {}
-    for part in export.parts:
-        if layout := find_layout(list(islice(read_lines(workspace, part, encoding), SAMPLE_ROWS)), delimiter):
-            layouts[part] = layout
-            if not layout.on_first_line:  # An unclosed quote would pass for a very long name.
-                rows = parse_rows(part.name, read_lines(workspace, part, encoding), layout.delimiter)
-                next(islice(rows, layout.rows_above, None))
-    headers = headers_of(export, layouts)
-    names = distinct_names(name for header in headers.values() for name in header)
-    in_place = encoding == "utf-8" and all(layout.on_first_line for layout in layouts.values())
-    live = _scan(export, layouts, names) if in_place else None
+    encoding = codec(stated.encoding)
+    layouts = dict(_layouts(workspace, export, stated))
+
+    def rows_of(part: Part) -> Iterator[NumberedRow]:
+        return parse_rows(part.name, read_lines(workspace, part, encoding), layouts[part].style)
 
     def load(source: Source, columns: list[str]) -> Source:
-        require_once(headers, columns)
         require_whole(export.parts)
-        if live:
-            # Whatever DuckDB refuses, the tidy pass mends or explains.
-            with suppress(*_REFUSALS):
-                loaded = store(workspace, source, _scan(export, layouts, names, wary=True), columns)
-                return replace(loaded, live_relation=live)
-        rows = {
-            part: parse_rows(part.name, read_lines(workspace, part, encoding), layout.delimiter)
-            for part, layout in layouts.items()
-        }
-        loaded = load_tidied(workspace, source, export, layouts, rows, columns)
-        return replace(loaded, live_relation=live if live and _agrees(workspace, loaded, live) else None)
+        if encoding == "utf-8":
+            scans = scans_of(export, layouts)
+        else:
+            scans = [
+                Scan(part.name, export.root, layout, [as_utf8(workspace, part, encoding).pattern], origin=part)
+                for part, layout in layouts.items()
+            ]
+        # Whatever DuckDB refuses, the tidy pass mends or explains.
+        for lenient in (False, True):
+            if loaded := _load_in_place(
+                workspace, source, export, [replace(scan, lenient=lenient) for scan in scans], columns, stated
+            ):
+                return loaded
+        return load_tidied(workspace, source, export, layouts, rows_of, columns, stated)
 
-    columns = dict.fromkeys(names, "VARCHAR")
-    return Source(
-        name=export.name,
-        relation=live or empty(columns),
-        columns=columns,
-        files=export.files,
-        decimal_comma=all(layout.delimiter != "," for layout in layouts.values()),
-        thousands_mark=_THOUSANDS_MARKS.get(next(iter(layouts.values())).delimiter, ","),
-        loader=load,
-    )
+    source = as_source(export, layouts, rows_of, load)
+    if stated.export:  # Warehouses write numbers in one way, whatever the separator.
+        return source
+    delimiters = [layout.style.delimiter for layout in layouts.values()]
+    return replace(source, decimal_comma="," not in delimiters, thousands_mark=_THOUSANDS_MARKS.get(delimiters[0], ","))
 
 
-def headers_of(export: Export, layouts: Mapping[Part, Layout]) -> dict[str, list[str]]:
-    """The columns of each part: its own, then those that only its folders supply."""
+def as_source(
+    export: Export, layouts: Mapping[Part, Layout], rows_of: RowsOf, load: Callable[[Source, list[str]], Source]
+) -> Source:
+    """The columns of each part are its own, then those that only its folders supply."""
     if not layouts:
         raise InputError(f"{export.name} is empty: it has not even a header. Export it again.")
-    return {
-        part.name: [*layout.header, *(key for key in export.partitions(part) if not positions(layout.header, key))]
+    headers = {
+        part.name: [
+            *layout.header,
+            *(key for key in export.partitions(part) if key.lower() not in places(layout.header)),
+        ]
         for part, layout in layouts.items()
     }
+    notes = [
+        note
+        for part, layout in layouts.items()
+        if layout.top > layout.headed
+        for note in top_notes(part.name, rows_of(part), layout, _unit(part))
+    ]
+
+    def noted(source: Source, columns: list[str]) -> Source:
+        require_once(headers, columns)
+        loaded = load(source, columns)
+        return replace(loaded, notes=(*notes, *loaded.notes))
+
+    columns = dict.fromkeys(distinct_names(chain.from_iterable(headers.values())), "VARCHAR")
+    hint = _NO_HEADER if any(layout.doubtful for layout in layouts.values()) else ""
+    if any(layout.rows_above for layout in layouts.values()):
+        hint += _TITLED
+    return Source(
+        name=export.name, relation=empty({}), columns=columns, files=export.files, header_hint=hint, loader=noted
+    )
 
 
 def load_tidied(
@@ -87,68 +110,78 @@ def load_tidied(
     source: Source,
     export: Export,
     layouts: Mapping[Part, Layout],
-    rows: Mapping[Part, Iterable[NumberedRow]],
+    rows_of: RowsOf,
     columns: list[str],
+    stated: Conventions,
 ) -> Source:
-    selects, notes, copies = [], list[str](), []
+    scans, copies = [], []
     for part, layout in layouts.items():
         copies.append(workspace.scratch / workspace.new_name("tidy"))
-        unit = "row" if part.format == "Excel" else "line"
-        notes += tidy(part.name, rows[part], layout, copies[-1], unit)
-        copy = Part(part.name, copies[-1].as_posix())
-        selects.append(_select(export, copy, replace(layout, delimiter=","), [copy.pattern], columns, origin=part))
+        pattern = Part(part.name, copies[-1].as_posix()).pattern
+        scans.append(Scan(part.name, export.root, layout, [pattern], origin=part, tidied=True))
+        tidy(part.name, rows_of(part), layout, scans[-1].fewest_cells(columns), copies[-1], _unit(part))
     with reading(export.name, f"A row may hold at most {LONGEST_LINE:,} bytes; convert larger ones to Parquet."):
-        loaded = store(workspace, source, _union(selects), columns)
+        loaded = store_scans(workspace, source, export, scans, columns, stated).source
     for file in copies:
         file.unlink()
-    return replace(loaded, notes=tuple(notes))
+    return loaded
 
 
-def _scan(export: Export, layouts: Mapping[Part, Layout], names: list[str], wary: bool = False) -> str:
-    """The parts in place. DuckDB takes columns by position, so only parts that are alike share a scan."""
-    alike: dict[tuple[Layout, str], list[Part]] = {}
-    for part, layout in layouts.items():
-        alike.setdefault((layout, part.compression), []).append(part)
-    follow = [export.pattern] if export.pattern and len(alike) == 1 else []
-    return _union(
-        _select(export, parts[0], layout, follow or [part.pattern for part in parts], names, wary, bool(follow))
-        for (layout, _), parts in alike.items()
-    )
+def _unit(part: Part) -> str:
+    return "row" if part.format == "Excel" else "line"
 
 
-def _select(
-    export: Export,
-    part: Part,
-    layout: Layout,
-    patterns: list[str],
-    names: list[str],
-    wary: bool = False,
-    follows: bool = False,
-    origin: Part | None = None,
-) -> str:
-    return render(
-        "sources/delimited.sql",
-        patterns=patterns,
-        compression=part.compression,
-        delimiter=layout.delimiter,
-        header=layout.header[: layout.width],
-        columns={name: next(iter(positions(layout.header, name)), None) for name in names},
-        root=export.root,
-        origin=origin and origin.location,
-        longest=LONGEST_LINE,
-        totals_label=TOTALS_LABEL.pattern if wary else None,
-        follows=follows,
-    )
+def _layouts(workspace: Workspace, export: Export, stated: Conventions) -> Iterator[tuple[Part, Layout]]:
+    """Parts that start with the same header are searched only once."""
+    given, encoding = stated_style(stated.export, stated.delimiter), codec(stated.encoding)
+    known: dict[str, Layout] = {}
+    for part in export.parts:
+        lines = read_lines(workspace, part, encoding)
+        first = next(lines, "")
+        if layout := known.get("" if stated.columns else first):
+            if layout.headed:
+                below = (row for _, row in islice(parse_rows(part.name, chain([first], lines), layout.style), 1, None))
+                layout = replace(layout, captions=find_captions(layout.header, below))
+            yield part, layout
+            continue
+        sample = [first, *islice(lines, SAMPLE_ROWS - 1)]
+        style, rows = find_style(sample, given, stated.columns) if not (given and stated.export) else (given, [])
+        parsed = (row for _, row in parse_rows(part.name, chain(sample, lines), style))
+        if stated.export:
+            rows = list(islice(parsed, 20))
+        if layout := find_layout(part.name, rows, style, stated.columns, titled=not stated.export):
+            list(islice(parsed, layout.top))  # An unclosed quote would pass for a very long name.
+            if not layout.rows_above and first.count('"') % 2 == 0 and first.strip():
+                known["" if stated.columns else first] = layout
+            yield part, layout
 
 
-def _union(selects: Iterable[str]) -> str:
-    return "({})".format("\nunion all\n".join(selects))
-
-
-def _agrees(workspace: Workspace, loaded: Source, live: str) -> bool:
-    """Whether the doubt that sent a file through the tidy pass was idle, as with a label "Total"."""
+def _load_in_place(
+    workspace: Workspace, source: Source, export: Export, scans: list[Scan], columns: list[str], stated: Conventions
+) -> Source | None:
+    """None if DuckDB can't read the files in this way."""
     try:
-        query = render("sources/same_rows.sql", live=live, table=loaded.relation, columns=loaded.columns)
-        return workspace.connection.execute(query).fetchall() == [(True,)]
-    except (duckdb.Error, UnicodeError):
-        return False
+        for scan in scans:
+            # DuckDB counts rows in its own way, and can take a line break in a name for the file's line end.
+            if scan.layout.top > scan.layout.headed or any(not name.isprintable() for name in scan.layout.header):
+                workspace.connection.execute(scan.top_check(columns)).fetchall()
+        loaded, had_closing_rows, labelled = store_scans(workspace, source, export, scans, columns, stated)
+    except (duckdb.Error, UnicodeError) as error:
+        if ours := str(error).partition("Error: [blocklift] ")[2]:
+            raise InputError(ours.partition("\n")[0]) from None
+        is_refusal = isinstance(error, _REFUSALS) or "null_padding" in str(error)
+        if is_refusal and not is_out_of_disk(error):
+            return None
+        raise
+    if had_closing_rows:
+        return replace(loaded, why_not_live="its last row holds totals")
+    if scans[0].origin:
+        return loaded
+    if export.pattern and len(scans) == 1:
+        scans = [replace(scans[0], patterns=[export.pattern], many=True)]
+    refuses_totals = not (labelled or stated.tallied or stated.totals == "keep")
+    live = union(
+        scan.select(columns, guards=[scan.top_check(columns)] * scan.layout.headed, refuses_totals=refuses_totals)
+        for scan in scans
+    )
+    return replace(loaded, live_relation=live)

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import shutil
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +16,7 @@ from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources.loading import cause
 from blocklift_sql.inputs.sources.parts import Part
-from blocklift_sql.inputs.workspace import Workspace
+from blocklift_sql.inputs.workspace import Workspace, is_out_of_disk
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -49,6 +50,18 @@ def read_lines(workspace: Workspace, part: Part, encoding: str, longest: int | N
             yield line.removeprefix("\ufeff")
 
 
+def as_utf8(workspace: Workspace, part: Part, encoding: str) -> Part:
+    """A copy that DuckDB can read, converted in blocks."""
+    copy = workspace.scratch / workspace.new_name("utf8")
+    with (
+        copy.open("w", encoding="utf-8", newline="") as target,
+        _explained(part, encoding),
+        _OPENERS[part.compression](part.location, "rt", encoding=encoding, newline="") as stream,
+    ):
+        shutil.copyfileobj(stream, target)
+    return Part(part.name, copy.as_posix())
+
+
 def require_whole(parts: Iterable[Part]) -> None:
     """DuckDB takes a zstd file that was cut short for a shorter file, and before 2.0 a gzip file too."""
     unchecked = {"zstd", "gzip"} if duckdb.__version__.startswith("1.") else {"zstd"}
@@ -72,6 +85,8 @@ def _explained(part: Part, encoding: str) -> Iterator[None]:
             "saved in, such as 'cp1252' or 'utf-16', or save it as UTF-8."
         ) from None
     except (OSError, EOFError, zlib.error, zstd.ZstdError, duckdb.Error) as error:
+        if is_out_of_disk(error):
+            raise
         raise InputError(
             f"Can't read {part.name}: {cause(error)}. If it is damaged or cut short, export it again."
         ) from None

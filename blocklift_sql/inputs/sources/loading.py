@@ -31,6 +31,8 @@ def reading(name: str, mend: str) -> Iterator[None]:
     except (duckdb.Error, OSError) as error:
         if isinstance(error, duckdb.Error) and is_out_of_disk(error):
             raise
+        if ours := str(error).partition("Error: [blocklift] ")[2]:
+            raise InputError(ours.partition("\n")[0]) from None
         raise InputError(f"Can't read {name}: {cause(error)}. {mend}") from None
 
 

@@ -1,50 +1,62 @@
-"""Tells a row of totals from data whose label happens to be "Total"."""
+"""Leaves out a file's last row where it holds the sums or the count of the rows above."""
 
-import csv
-import math
 import re
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from blocklift_sql.errors import InputError
-from blocklift_sql.inputs.sources.layout import NUMBER
+from blocklift_sql.compiler.templates import render
+from blocklift_sql.inputs.sources.source import Source
+from blocklift_sql.inputs.workspace import Workspace
 
-# delimited.sql tests for these initials first.
-TOTALS_LABEL = re.compile(r"(?i)\s*((grand |sub)?total[se]?|sum|summe|gesamt)\s*([:(].*)?")
-
-
-def has_totals_label(row: list[str]) -> bool:
-    return bool(TOTALS_LABEL.fullmatch(next(filter(str.strip, row))))
-
-
-def is_totals(place: str, row: list[str], above: Path, could_close: bool) -> bool:
-    """True for a last row whose figures add up, False for plain data, and an error for anything between.
-
-    `could_close` says that it is the last row, and that its label has not come up as data.
-    """
-    _, *others = [(at, cell.strip()) for at, cell in enumerate(row) if cell.strip()]
-    figures = {at: _number(cell) for at, cell in others if NUMBER.fullmatch(cell)}
-    sums, count = dict.fromkeys(figures, 0.0), 0
-    with above.open(encoding="utf-8", newline="") as stream:
-        reader = csv.reader(stream)
-        columns = len(next(reader))
-        for earlier in reader:
-            count += 1
-            for at in sums:
-                sums[at] += _number(earlier[at]) if at < columns else 0
-    agreeing = [figure for at, figure in figures.items() if math.isclose(figure, sums[at]) or figure == count]
-    # A flag of 0 or 1, or the sum of one row, agrees too easily to prove anything.
-    adds_up = count > 1 and len(agreeing) == len(figures) and any(abs(figure) > 1 for figure in agreeing)
-    only_figures = len(figures) == len(others)
-    if could_close and adds_up and only_figures:
-        return True
-    has_gaps = len(others) + 1 < columns
-    if adds_up or (could_close and count and columns > 1 and (only_figures or has_gaps)):
-        raise InputError(f"{place} looks like a totals row. Remove it or, if it is data, make it the first row.")
-    return False
+# A row's cells, joined by spaces. The label lets a small table prove what a large one proves by arithmetic alone.
+# The macro is_labelled tests for these initials first.
+TOTALS_ROW = re.compile(r"(?i)\s*((grand |sub)?total[se]?|sum|summe|gesamt)(\s*\([^)]*\))?([:\s][-+:.,%\d\s]*)?")
+MARKS = {"blocklift_part": "UBIGINT", "blocklift_labelled": "BOOLEAN"}
+"""The columns that a scan adds for this search."""
 
 
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return 0.0
+class _LastRow(NamedTuple):
+    part: int
+    number: int
+    cells: list[str | None]
+    verdict: str
+
+
+def drop_closing_rows(
+    workspace: Workspace, stored: Source, store_all: Callable[[], Source] | None, names: Mapping[str, str]
+) -> list[str]:
+    """Returns a note for each row. `store_all` stores the same rows with the unused columns too, which can settle
+    a doubt. `names` gives what messages call the file at each location."""
+    connection = workspace.connection
+    rows = _last_rows(workspace, stored)
+    found = [row for row in rows if row.verdict == "totals"]
+    if store_all and (unproven := {row.part for row in rows if row.verdict == "unproven"}):
+        whole = store_all()
+        found += [row for row in _last_rows(workspace, whole) if row.part in unproven and row.verdict == "totals"]
+        connection.execute(f"drop table {whole.relation}")
+    notes = []
+    for row in found:
+        connection.execute(f"delete from {stored.relation} where rowid = {row.number}")
+        query = "select location from unnest(?) as parts (location) where hash(location) = ?"
+        places = connection.execute(query, [list(names), row.part]).fetchall()
+        text = ",".join(cell or "" for cell in row.cells)[:80]
+        name = names[places[0][0]] if places else stored.name
+        notes.append(
+            f"{name}, last row: {text!r} holds the totals of the rows above, and was left out. "
+            'If it is data, set totals to "keep".'
+        )
+    return notes
+
+
+def _last_rows(workspace: Workspace, stored: Source) -> list[_LastRow]:
+    """Each last row that stands out from those just above it. Only for such rows is the table summed."""
+    columns = [name for name in stored.columns if name not in MARKS]
+    odd_rows = render("sources/odd_last_rows.sql", table=stored.relation, columns=columns)
+    connection = workspace.connection
+    connection.execute(f"create or replace temp table blocklift_last_rows as {odd_rows}")
+    places = connection.execute("select distinct unnest(figured) from blocklift_last_rows").fetchall()
+    if not connection.execute("from blocklift_last_rows limit 1").fetchall():
+        return []
+    summed = {place: columns[place - 1] for (place,) in places}
+    query = render("sources/closing_rows.sql", table=stored.relation, summed=summed)
+    return [_LastRow(*row) for row in connection.execute(query).fetchall()]

@@ -1,0 +1,119 @@
+"""The SQL that reads delimited files, and the table that it is stored in."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from blocklift_sql.compiler.templates import render
+from blocklift_sql.inputs.sources.columns import places
+from blocklift_sql.inputs.sources.conventions import Conventions
+from blocklift_sql.inputs.sources.layout import NUMBER, Layout
+from blocklift_sql.inputs.sources.lines import LONGEST_LINE
+from blocklift_sql.inputs.sources.loading import store
+from blocklift_sql.inputs.sources.parts import Export, Part
+from blocklift_sql.inputs.sources.source import Source
+from blocklift_sql.inputs.sources.styles import CONTROL_CODES, Style
+from blocklift_sql.inputs.sources.totals import MARKS, TOTALS_ROW, drop_closing_rows
+from blocklift_sql.inputs.workspace import Workspace
+
+# DuckDB sets memory aside for each column that a query names, so in wider files the guards skip unused ones.
+_WIDEST_GUARDED = 500
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Files that share a layout, and so one read_csv: DuckDB takes columns by position."""
+
+    name: str
+    root: str
+    layout: Layout
+    patterns: Sequence[str]
+    compression: str = "uncompressed"
+    origin: Part | None = None
+    """The part of which this is a copy."""
+    tidied: bool = False
+    lenient: bool = False
+    """Whether rows may be short or, with backslashes, run over several lines. That is slower to read."""
+    many: bool = False
+    """Whether the patterns may match several files."""
+
+    def fewest_cells(self, columns: Iterable[str]) -> int:
+        """A row may omit trailing cells that are not used. One cell alone is a remark, and no row."""
+        if not self.layout.headed:
+            return self.layout.width
+        found = places(self.layout.header)
+        return max([min(2, self.layout.width), *(found.get(name.lower(), [0])[0] + 1 for name in columns)])
+
+    def select(self, columns: Sequence[str], *, used: Sequence[str] | None = None, **purpose: object) -> str:
+        found, count = places(self.layout.header), self.layout.width
+        wanted = {name: found.get(name.lower(), [None])[0] for name in columns}
+        guarded = sorted({0, 1, 2, *filter(None, wanted.values())}) if count > _WIDEST_GUARDED else range(count)
+        return render(
+            "sources/delimited.sql",
+            **self._context,
+            columns=wanted,
+            guarded=guarded,
+            names=[name for at in guarded if (name := self.layout.header[at]) and not NUMBER.fullmatch(name)],
+            fewest=self.fewest_cells(columns if used is None else used),
+            totals_row=TOTALS_ROW.pattern,
+            **{"marked": False, "guards": (), "refuses_totals": False} | purpose,
+        )
+
+    def top_check(self, columns: Sequence[str]) -> str:
+        """A query that fails unless each file starts as it did, with these columns in their places."""
+        found = places(self.layout.header)
+        guarded = {found[name.lower()][0] for name in columns if name.lower() in found}
+        return render("sources/delimited_top.sql", **self._context, guarded=sorted(guarded or {self.layout.width - 1}))
+
+    @property
+    def _context(self) -> dict[str, object]:
+        style = Style(",") if self.tidied else self.layout.style
+        skip = 1 if self.tidied else self.layout.top
+        return {"scan": self, "style": style, "skip": skip, "longest": LONGEST_LINE, "control_codes": CONTROL_CODES}
+
+
+class Stored(NamedTuple):
+    source: Source
+    had_closing_rows: bool
+    has_totals_labels: bool
+
+
+def scans_of(export: Export, layouts: Mapping[Part, Layout]) -> list[Scan]:
+    alike: dict[tuple[Layout, str], list[str]] = {}
+    for part, layout in layouts.items():
+        alike.setdefault((layout, part.compression), []).append(part.pattern)
+    return [
+        Scan(export.name, export.root, layout, patterns, compression, many=len(patterns) > 1)
+        for (layout, compression), patterns in alike.items()
+    ]
+
+
+def union(selects: Iterable[str]) -> str:
+    return "({})".format("\nunion all\n".join(selects))
+
+
+def store_scans(
+    workspace: Workspace, source: Source, export: Export, scans: Sequence[Scan], columns: list[str], stated: Conventions
+) -> Stored:
+    """The rows without closing totals, which the notes tell of."""
+
+    def stored(names: list[str]) -> Source:
+        relation = union(scan.select(names, used=columns, marked=True) for scan in scans)
+        return store(workspace, replace(source, columns={**source.columns, **MARKS}), relation, [*names, *MARKS])
+
+    loaded, notes = stored(columns), []
+    connection = workspace.connection
+    if stated.totals != "keep":
+        store_all: Callable[[], Source] | None = None
+        if len(columns) < len(source.columns) <= _WIDEST_GUARDED:
+            store_all = partial(stored, list(source.columns))
+        notes = drop_closing_rows(workspace, loaded, store_all, {part.location: part.name for part in export.parts})
+    [(labelled,)] = connection.execute(f"select count(*) from {loaded.relation} where blocklift_labelled").fetchall()
+    has_closing_rows = bool(notes)
+    if labelled and not (stated.tallied or stated.totals):
+        notes.append(f"{export.name}: {labelled:,} row(s) have a label such as Total, and were kept as data.")
+    for mark in MARKS if columns else ():  # A table needs a column.
+        connection.execute(f"alter table {loaded.relation} drop column {mark}")
+    loaded = replace(loaded, columns={name: loaded.columns[name] for name in columns}, notes=tuple(notes))
+    return Stored(loaded, has_closing_rows, bool(labelled))
