@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from tests.support import FIXTURES, HOSTILE_LABELS, TINY, blocklift, one_vote_each
+from tests.support import FIXTURES, HOSTILE_LABELS, TINY, assert_same_results, blocklift, one_vote_each
 
 
 def test_the_summary_leads_with_verdicts_and_fits_the_terminal():
@@ -124,7 +124,7 @@ def test_labels_stay_text_in_the_summary_and_in_every_printed_format(tmp_path):
         return blocklift(*audit, "--table", "attribute_lift", "--format", format).stdout
 
     assert {row["attribute"] for row in json.loads(printed("json"))} == set(labels)
-    guarded = {f"'{label}" if label[0] in "=@" else label for label in labels}
+    guarded = {f"'{label}" if label[0] in "=@" else label.replace("\x1b", r"\x1b") for label in labels}
     assert {row["block"] for row in csv.DictReader(io.StringIO(printed("csv")))} == guarded
     assert r"| a\|b | a\|b |" in printed("markdown")
     summary = " ".join(
@@ -190,7 +190,7 @@ def test_a_users_connection_is_left_as_it_was():
     connection.execute(f"begin; create temp table votes as from '{FIXTURES / 'tiny/votes.csv'}'")
     before = state()
     result = bl.audit("votes", database=connection, voters=FIXTURES / "tiny/voters.csv", threads=1, memory_limit="1GB")
-    assert result.block_lift.fetchall() == bl.audit(TINY).block_lift.fetchall()
+    assert_same_results(result, bl.audit(TINY), ["block_lift"])
     assert state() == before
     connection.execute("rollback")
 

@@ -58,6 +58,7 @@ def test_nor_is_a_macro_by_a_client_that_goes_on_after_an_error(duck):
     assert (site.objects(), duck.query(f"select {site.schema}.lift(1) as mine")) == ({}, [{"mine": 7}])
 
 
+@pytest.mark.engines
 def test_switching_leaves_nothing_of_the_earlier_script(site):
     site.run()
     live = site.objects()

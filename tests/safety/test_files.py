@@ -54,7 +54,7 @@ def test_a_schema_stays_text_for_dbt(tmp_path, schema):
     assert jinja2.Template(profile["blocklift"]["outputs"]["local"]["schema"]).render() == schema
 
 
-@pytest.mark.parametrize("has_links", [True, False])
+@pytest.mark.parametrize("has_links", [True, pytest.param(False, marks=pytest.mark.engines)])
 def test_of_two_runs_into_one_new_file_the_later_is_refused(tmp_path, monkeypatch, has_links):
     file, create = tmp_path / "new.duckdb", into_duckdb._create
 
@@ -99,6 +99,7 @@ def test_output_never_replaces_a_file_that_sql_read(tmp_path, monkeypatch, route
     assert result.write(tmp_path, "json") == result.write(tmp_path, "json")
 
 
+@pytest.mark.engines
 def test_a_replaced_file_keeps_its_mode(tmp_path):
     result = bl.curve(CURVE["source"], score="propensity", label="bought")
     modes = {tmp_path / "metrics.parquet": 0o600, tmp_path / "report.html": 0o640}

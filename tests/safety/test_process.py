@@ -40,7 +40,11 @@ def test_one_value_twice_and_repeatable_options_are_not():
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--help"], ["audit", TINY, "--table", "checks"], pytest.param(["sql", TINY], marks=slow)],
+    [
+        ["--help"],
+        pytest.param(["audit", TINY, "--table", "checks"], marks=slow),
+        pytest.param(["sql", TINY], marks=slow),
+    ],
     ids=["help", "table", "script"],
 )
 def test_a_full_disk_and_a_closed_pipe(arguments):
