@@ -14,7 +14,8 @@ faults as (
         below,
         case
             when contains(below, '/_delta_log/') then 'belongs to a Delta table'
-            when regexp_matches(below, {{ literal(clutter) }}) then if(is_read, 'is no part, but would be read', null)
+            when regexp_matches(below, {{ literal(clutter) }}) and is_read then 'is no part, but would be read'
+            when regexp_matches(below, {{ literal(clutter) }}) then null
             when not is_read then 'is a part that these views do not read'
 {% if told_apart %}
             when list_contains({{ file_list(told_apart) }}, filename) then null
