@@ -25,7 +25,7 @@ def orders_of(source: Source) -> dict[str, tuple[str, ...]]:
 
 def ranked(root: exp.Expr, roles: dict[int, Role]) -> list[tuple[exp.Expr, str]]:
     """Each operand that is ordered against a category, with the SQL for its place."""
-    places = []
+    places: list[tuple[exp.Expr, str]] = []
     for node in root.find_all(*ORDERINGS, exp.Greatest, exp.Least):
         operands = list(node.iter_expressions())
         role = next(filter(None, (_category(operand, roles) for operand in operands)), None)

@@ -16,7 +16,14 @@ from blocklift_sql.inputs.roles import Role
 from blocklift_sql.inputs.uses import ISO_DATE, use_of
 from blocklift_sql.inputs.zones import clock_readings, put_on_the_clock
 
-_OPERATORS = {exp.EQ: "=", exp.NEQ: "<>", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
+_OPERATORS: dict[type[exp.Expr], str] = {
+    exp.EQ: "=",
+    exp.NEQ: "<>",
+    exp.GT: ">",
+    exp.GTE: ">=",
+    exp.LT: "<",
+    exp.LTE: "<=",
+}
 _OTHER_DATE = (
     r"(?i)\d\d?([/.-])\d\d?\1\d\d|\d{4}[/.]\d\d?[/.]\d"
     r"|(\d\d?[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]\d\d?(\d\d|, \d{4})?$"

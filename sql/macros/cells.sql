@@ -1,5 +1,5 @@
-{# Cells as text, labels and ids. A `role` has the `sql` of a column or expression, and its `type`: boolean, integer, float,
-   temporal, list, text, or clean for text that has been through clean_text. #}
+{# Cells as text, labels and ids. A `role` has the `sql` of a column or expression, and its `type`: boolean, integer,
+   float, temporal, list, text, or clean for text that has been through clean_text. #}
 
 {# Joins the parts of compound keys and lists. No label holds the unit separator. #}
 {% macro separator() -%}
@@ -28,6 +28,11 @@
     {%- endif %}
 {%- endmacro %}
 
+{# Enough to match a cell against ASCII, and far shorter than as_text once it is translated. #}
+{% macro trimmed(role) -%}
+    {{ role.sql if role.type == "clean" else "trim(cast(" ~ role.sql ~ " as varchar))" }}
+{%- endmacro %}
+
 {# How exports spell a gap. NA is also Namibia, and null may be a topic, but it is nobody's id. #}
 {% set no_label = "('NULL', '#N/A', '<NA>')" %}
 {% set no_id = "('NULL', 'null', '#N/A', '<NA>')" %}
@@ -37,7 +42,7 @@
         {{ as_text(role) }}
     {%- else -%}
         case
-            when {{ role.sql if role.type == "clean" else "trim(cast(" ~ role.sql ~ " as varchar))" }} in {{ gaps }} then null
+            when {{ trimmed(role) }} in {{ gaps }} then null
             else {{ as_text(role) }}
         end
     {%- endif %}

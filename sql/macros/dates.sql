@@ -26,12 +26,12 @@
 {%- endmacro %}
 
 {% macro is_iso_date(role) -%}
-    regexp_matches({{ as_text(role) }}, '{{ _iso }}')
+    regexp_matches({{ trimmed(role) }}, '{{ _iso }}')
 {%- endmacro %}
 
 {# Whether a cell looks like a date in some other spelling, readable or not. #}
 {% macro is_other_date(role) -%}
-    regexp_matches(lower({{ as_text(role) }}), '{{ _dated }}')
+    regexp_matches(lower({{ trimmed(role) }}), '{{ _dated }}')
 {%- endmacro %}
 
 {% macro _named_month(text, pattern, month, day) -%}
@@ -71,7 +71,7 @@
 
 {# A cell on the clock of `time_zone`, or as an instant. NULL unless it is a date with one reading. #}
 {% macro as_timestamp(role, instant=false) -%}
-    {% set text, zone = as_text(role), role.time_zone -%}
+    {% set text, zone = trimmed(role), role.time_zone -%}
     {% set zoned = "try_cast(regexp_replace(" ~ text ~ ", ' ([+Z-])', '\\1') as timestamptz)" -%}
     case
         when regexp_matches({{ text }}, '{{ _iso }}{{ _time }}{{ _zone }}$')

@@ -35,7 +35,8 @@
         {% set value, type = "nullif(" ~ as_flag(role) ~ ", -1) = 1", "boolean" -%}
         {% set wanted = "true or false. Mend the cell, or use try_cast." -%}
     {% else -%}
-        {% set value, type = as_timestamp(role, "instant" in use), "timestamptz" if "instant" in use else "timestamp" -%}
+        {% set value = as_timestamp(role, "instant" in use) -%}
+        {% set type = "timestamptz" if "instant" in use else "timestamp" -%}
         {% set column = role.name if role.name.isidentifier() else identifier(role.name) -%}
         {% set wanted = "a date with one reading, such as 2024-02-01. State its format, as in strptime(" ~ column
             ~ ", '%d/%m/%y'), or for a spreadsheet's day number write date '1899-12-30' + cast(" ~ column ~ " as integer)." -%}

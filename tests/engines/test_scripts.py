@@ -18,17 +18,19 @@ from tests.support import TINY
 # Each dialect's own functions that the scripts may call. sqlglot passes on any name that it doesn't know.
 COMMON = (
     "abs array_agg avg cast chr coalesce count exp floor lag length ln lower max md5 min nullif power rank replace "
-    "row_number split sqrt substr substring sum trim"
+    "regexp_replace row_number split sqrt substr substring sum translate trim"
 )
 FUNCTIONS = {
     "trino": "array array_except array_join array_max array_min cardinality concat concat_ws greatest if least listagg "
-    "normalize sequence to_hex to_unixtime truncate try_cast unnest year",
+    "normalize sequence to_hex to_unixtime truncate try_cast unnest year "
+    "at_timezone regexp_like strpos timestamp with_timezone",
     "snowflake": "array array_generate_range array_size array_to_string concat_ws date_part flatten greatest "
-    "greatest_ignore_nulls iff least_ignore_nulls listagg regexp_instr table trunc try_cast year",
+    "greatest_ignore_nulls iff least_ignore_nulls listagg regexp_instr table trunc try_cast year "
+    "charindex convert_timezone to_char",
     "bigquery": "acos array_length array_to_string extract generate_array greatest if least mod normalize safe_cast "
-    "string_agg struct to_hex trunc unix_micros unnest",
+    "string_agg struct to_hex trunc unix_micros unnest datetime instr regexp_contains timestamp",
     "databricks": "array_join concat concat_ws explode greatest least listagg rand sequence size try_cast "
-    "unix_micros year",
+    "unix_micros year convert_timezone locate raise_error regexp_like",
 }
 
 

@@ -67,7 +67,8 @@ def test_the_mends_in_the_message_work(computed):
 
 
 def test_two_text_columns_are_compared_as_what_they_hold(computed):
-    rows = "a,b\n13/01/2025,20/12/2024\n4 Jan 2025,2025-01-05\n2025-01-01T12:00+02:00,2025-01-01T11:00Z\n10,9\nmark12,3dec45\n"
+    rows = "a,b\n13/01/2025,20/12/2024\n4 Jan 2025,2025-01-05\n"
+    rows += "2025-01-01T12:00+02:00,2025-01-01T11:00Z\n10,9\nmark12,3dec45\n"
     later = flags([True, False, False, True, True])
     assert computed(rows, "a > b") == computed(rows, "coalesce(a, b) > b") == later
     assert computed(rows, "b between b and a") == computed(rows, "greatest(a, b) = a") == later
