@@ -1,4 +1,5 @@
 -- One row per block and label, without the placebo rounds: its verdict, with its `reason_code` in words.
+{{ config(materialized="table") }}
 with ranges as (
     select
         *,
