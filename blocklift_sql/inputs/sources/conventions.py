@@ -32,7 +32,7 @@ def stated_for(settings: Settings, role: str) -> dict[str, Any]:
         values = _by_source(name, getattr(settings, name), sources)
         if repeated := next((each for each in values.values() if len(each) > 1), None):
             raise InputError(f"{name} is given as {listing(repeated)}. For one source, write {sources[0]}=VALUE.")
-        stated[name] = next(iter(values.get(role) or values.get(None, ())), None)
+        stated[name] = next(iter(values.get(role) or values.get(None) or []), None)
     columns = _by_source("columns", settings.columns, sources)
     names = columns.get(role) or (columns.get(None) if is_main else None)
     return stated | {"columns": names[0].split(",") if names and len(names) == 1 else names}
