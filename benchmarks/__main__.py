@@ -17,6 +17,7 @@ SUITES = {
     "rules": lifts.rules,
     "curve": lifts.curve,
     "views": views.views,
+    "macros": views.macros,
     "postgres": warehouses.postgres,
     "spark": warehouses.spark,
 }

@@ -34,3 +34,23 @@ def views() -> Iterator[Comparison]:
             )
         yield Comparison(f"Materialized view, {name}", stored_time, "the audit", audit_time, 0.1)
         yield Comparison(f"Live view, {name}", live_time, "plain baseline", baseline_time, 4)
+
+
+def macros() -> Iterator[Comparison]:
+    heavy = shapes.heavy()
+    for name, files in {"heavy": heavy, "light": shapes.light(), "text ids": shapes.with_text_ids(heavy)}.items():
+        with duckdb.connect() as connection:
+            connection.execute("set enable_progress_bar = false")
+            for table, file in files.items():
+                connection.read_parquet(file).create_view(table)
+            bl.views(**files, into=connection)
+            bl.macros(into=connection)
+            queries = ("attribute_lift('votes', voters := 'voters', items := 'items')", "attribute_lift")
+            macro_time, view_time = medians(
+                *(partial(_fetch, connection, f"from blocklift.{query}") for query in queries), rounds=3
+            )
+        yield Comparison(f"Table macro, {name}", macro_time, "live view", view_time, 1.2)
+
+
+def _fetch(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+    connection.execute(query).fetchall()

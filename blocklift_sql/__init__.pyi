@@ -13,7 +13,7 @@ from blocklift_sql.analyses.rules.result import RulesResult
 from blocklift_sql.analyses.rules.settings import RulesSettings
 from blocklift_sql.tiers import Tier
 
-__all__ = ['AuditResult', 'AuditSettings', 'CurveResult', 'CurveSettings', 'InputError', 'RulesResult', 'RulesSettings', 'Tier', 'audit', 'classify', 'curve', 'demo', 'rules', 'simulate', 'sql', 'views']
+__all__ = ['AuditResult', 'AuditSettings', 'CurveResult', 'CurveSettings', 'InputError', 'RulesResult', 'RulesSettings', 'Tier', 'audit', 'classify', 'curve', 'demo', 'macros', 'rules', 'simulate', 'sql', 'views']
 
 def audit(
     votes: object = None,
@@ -280,6 +280,16 @@ def demo(
         time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
         memory_limit: Most memory for DuckDB to use, such as 4GB.
         threads: Most threads for DuckDB to use.
+    """
+
+def macros(
+    *,
+    into: object = None,
+    schema: str = 'blocklift',
+) -> str:
+    """A script of DuckDB table macros, one for each result table, that need no data and no Python.
+
+    With `into`, a DuckDB file or connection, they are installed there too, in one transaction.
     """
 
 def rules(

@@ -25,7 +25,8 @@ def test_the_summary_leads_with_verdicts_and_fits_the_terminal():
 
 
 def test_a_clean_audit_reads_as_clean():
-    assert bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().count("could be chance") == 2
+    opening = " ".join(bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().split())
+    assert opening.startswith("The selection rate is 21.0% for block B, against 20.0% for A. That could be chance.")
 
 
 def test_every_setting_of_an_audit_is_an_option():

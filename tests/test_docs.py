@@ -7,15 +7,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import blocklift_sql as bl
 from blocklift_sql.analyses.registry import ANALYSES
+from blocklift_sql.output.rows import records
 from scripts import references
+from tests.engines.cases import assert_rows_agree
 from tests.support import FIXTURES, ROOT, TINY, blocklift
 
 PAGES = {
     "guides.md": "fixtures/guides",
+    "macros.md": ".",
     "method.md": ".",
     "reports.md": ".",
     "rules.md": "fixtures/cookbook",
@@ -53,7 +57,9 @@ def test_the_readme_shows_real_output_and_its_commands_run(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     for command in re.findall(r"^blocklift (.*)", readme, re.M):
         assert blocklift(*command.split()).returncode == 0, command
-    exec(re.search(r"```python\n(.*?)```", readme, re.S)[1])
+    exec(re.search(r"```python\n(.*?)```", readme, re.S)[1], names := {})
+    prompt = duckdb.connect().execute(bl.macros())
+    assert_rows_agree(records(prompt.sql(re.search(r"```sql\n(.*?)```", readme, re.S)[1])), names["result"].detection)
 
 
 def written_manual():

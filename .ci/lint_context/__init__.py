@@ -11,6 +11,7 @@ from blocklift_sql.analyses.totals import Tally
 from blocklift_sql.compiler.layout import laid_out
 from blocklift_sql.compiler.templates import SQL_ROOT, macros
 from blocklift_sql.engines import open_engine
+from blocklift_sql.engines.any_table import Cell
 from blocklift_sql.inputs.roles import Role
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.inputs.sources.layout import Layout
@@ -78,3 +79,4 @@ globals().update(references=[(None, "south")], lookups={name: [roles.voter] for 
 _role = Role("n", "n", "integer")
 globals().update(tally=Tally("votes.csv", "votes_source", [_role], [_role], [_role]))
 globals().update(wide=SimpleNamespace(cells=[_role], others=["block"], numbers_rows=True))
+globals().update(readings={"voter_id": Cell("id", joins="votes"), "block": Cell("label", "1")}, checks="select 1 as n")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from blocklift_sql.analyses.result import Result
+from blocklift_sql.analyses.signature import Signature
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine, open_engine, running
 from blocklift_sql.inputs.keywords import with_settings
@@ -29,6 +30,8 @@ class Analysis(Generic[Outcome]):
     """Does all the work that reads a source, and raises if the input is bad. Gives the plan that it settled on."""
     result: type[Outcome]
     summarize: Callable[[Outcome], str]
+    signature: Signature | None = None
+    """How SQL calls it, if it has table macros."""
 
     def run(self, source: object, overrides: Mapping[str, Any]) -> Outcome:
         settings = load_settings(self.settings, source, overrides)

@@ -14,6 +14,7 @@ from blocklift_sql.cli.printing import printing
 from blocklift_sql.cli.progress import progress
 from blocklift_sql.engines.dialects import DIALECTS
 from blocklift_sql.inputs.settings import declared
+from blocklift_sql.publishing.macros import macros
 from blocklift_sql.publishing.script import sql
 from blocklift_sql.publishing.views import views
 from blocklift_sql.simulation.writing import demo, simulate
@@ -116,6 +117,24 @@ def _sql(**options: Any) -> None:
         script = sql(**given(options))
     if options["dbt"]:
         click.echo(f"Wrote dbt models into {options['dbt']}", err=True)
+    else:
+        with printing():
+            click.echo(script.encode(), nl=False)
+
+
+@blocklift.command("macros")
+@click.option("--into", metavar="FILE", help="Install them in this DuckDB file instead of printing.")
+@click.option("--schema", metavar="NAME", help="The schema that holds the macros. Default: blocklift.")
+def _macros(**options: Any) -> None:
+    """Print DuckDB table macros for every result table. They need no data and no Python.
+
+    \b
+      blocklift macros > blocklift.sql
+      blocklift macros --into warehouse.duckdb
+    """
+    script = macros(**given(options))
+    if options["into"]:
+        click.echo(f"Installed the table macros in {options['into']}", err=True)
     else:
         with printing():
             click.echo(script.encode(), nl=False)

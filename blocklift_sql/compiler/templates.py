@@ -10,6 +10,7 @@ import jinja2
 from jinja2.bccache import Bucket
 
 from blocklift_sql.compiler.layout import Layout, laid_out, nested
+from blocklift_sql.compiler.placeholders import PLACEHOLDER
 from blocklift_sql.compiler.quoting import identifier, literal
 from blocklift_sql.tiers import FLOORS
 
@@ -48,8 +49,14 @@ _JINJA = jinja2.Environment(
 @cache
 def folded(sql: str) -> str:
     """The value of constant SQL, to stand in place of its formula."""
+    if PLACEHOLDER.search(sql):
+        return sql
     with duckdb.connect(config={"threads": 1}) as connection:
         return literal(connection.execute(f"select {laid_out(sql)}").fetchall()[0][0])
+
+
+def _cell_of_type(sql: str, kind: str) -> dict[str, object]:
+    return {"sql": sql, "type": kind, "decimal_comma": False, "thousands_mark": "", "is_zoned": False}
 
 
 @cache
@@ -57,6 +64,7 @@ def macros(folder: str = "") -> dict[str, Any]:
     """Every name that the files of a folder can use."""
     floors = {tier.value: floor for tier, floor in FLOORS.items()}
     given = {"identifier": identifier, "literal": literal, "folded": folded, "nested": nested, "tier_floors": floors}
+    given["cell_of_type"] = _cell_of_type
     outer = macros() if folder else given
     defined = vars(_JINJA.get_template(f"{folder}/macros".lstrip("/")).make_module(outer))
     return outer | {name: item for name, item in defined.items() if name[0] != "_"}

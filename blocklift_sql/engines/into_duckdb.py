@@ -1,4 +1,4 @@
-"""Installs views in a DuckDB file or on a connection, in one transaction."""
+"""Installs views or macros in a DuckDB file or on a connection, in one transaction."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from blocklift_sql.compiler.plan import Plan
-from blocklift_sql.compiler.quoting import literal
+from blocklift_sql.compiler.quoting import identifier, literal
 from blocklift_sql.compiler.templates import render
 from blocklift_sql.engines.catalog import MACROS, Catalog
 from blocklift_sql.engines.dialects import DUCKDB
@@ -24,19 +24,26 @@ _NEW_FILE = {"storage_compatibility_version": "v1.0.0", "autoinstall_known_exten
 
 def install(target: object, plan: Plan, schema: str, tables: Mapping[str, Path] | None) -> None:
     """`tables` has a Parquet file of each model to store, or is None for live views."""
+    with in_schema(target, schema, "views") as (connection, database):
+        _create(connection, Catalog(plan, DUCKDB, schema, tables is not None, (database,)), tables)
+
+
+@contextmanager
+def in_schema(target: object, schema: str, what: str) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
+    """A connection inside a transaction, using this schema, and the name of its database."""
     try:
         with _connected(target) as connection, _keeping_search_path(connection), _transaction(connection):
             [(database,)] = connection.execute("select current_database()").fetchall()
-            catalog = Catalog(plan, DUCKDB, schema, tables is not None, (database,))
-            connection.execute(f"create schema if not exists {catalog.qualified()}; use {catalog.qualified()}")
-            _create(connection, catalog, tables)
+            home = identifier(database, schema)
+            connection.execute(f"create schema if not exists {home}; use {home}")
+            yield connection, database
     except duckdb.Error as error:
         if is_locked(error):
             raise InputError(
                 f"{target} is open in another program, such as a BI tool. Disconnect it there and try again, or "
                 "build a new file with `into` and rename it over this one. Nothing was changed."
             ) from error
-        raise InputError(f"Can't install the views: {cause(error)}. Nothing was changed.") from error
+        raise InputError(f"Can't install the {what}: {cause(error)}. Nothing was changed.") from error
 
 
 def _create(connection: duckdb.DuckDBPyConnection, catalog: Catalog, tables: Mapping[str, Path] | None) -> None:

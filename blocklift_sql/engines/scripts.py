@@ -56,6 +56,16 @@ def _duckdb(catalog: Catalog, objects: list[Published]) -> list[str]:
     ]
 
 
+def refusing_macros(names: Iterable[str], schema: str, owner: str) -> str:
+    """A DuckDB statement that fails if one of these macros is somebody else's."""
+    return (
+        f"SET VARIABLE blocklift_guard = (SELECT max(error(function_name || {literal(_TAKEN)}))\n"
+        f"FROM duckdb_functions() WHERE database_name = current_database()\n"
+        f"AND lower(schema_name) = lower({literal(schema)}) AND lower(function_name) IN {_listed(names)}\n"
+        f"AND NOT {_is_marked(owner)})"
+    )
+
+
 def _postgres(catalog: Catalog, objects: list[Published]) -> list[str]:
     owner, new = catalog.plan.name, _listed(made.name for made in objects)
     existing = f"FROM (\n{render('engines/postgres_objects.sql', schema=catalog.schema)}\n) AS existing"

@@ -1,7 +1,7 @@
 """The audit: which block selects which attributes more than everyone else does."""
 
 from blocklift_sql.analyses.analysis import Analysis
-from blocklift_sql.analyses.audit import counting, plan, result, settings, summary
+from blocklift_sql.analyses.audit import counting, plan, result, settings, signature, summary
 
 ANALYSIS = Analysis(
     name="audit",
@@ -17,4 +17,5 @@ ANALYSIS = Analysis(
     count=counting.count_votes,
     result=result.AuditResult,
     summarize=summary.summarize,
+    signature=signature.SIGNATURE,
 )

@@ -34,7 +34,8 @@ with tally as (
         message=label ~ " is not 1/0, true/false or yes/no. Set positive to the label that counts as positive.") }}
     {{ fact("no_rows", "error", count="rows_read", when="all_size = 0",
         message=source.name ~ ": no row can be used.") }}
-    {{ fact("too_many_quantiles", "error", count="slices", when="slices > " ~ limits.quantiles // settings.bins,
+    {{ fact("too_many_quantiles", "error", count="slices",
+        when="slices * " ~ settings.bins ~ " > " ~ limits.quantiles,
         message="There would be more than " ~ limits.quantiles ~ " quantiles (slices x bins). Lower bins, or check"
         ~ " that slice_by is not an id.") }}
     {{ fact("no_positives", "error", count="used", when="all_positives = 0 and all_size > 0",

@@ -34,7 +34,7 @@ group by cell_number, {{ likeness("item") }}
 having min(item) <> max(item)
 union all
 {{ check("too_many_rules", "error", count="min(length)", message=literal(
-    "At min_support %g there would be too many combinations of items to count." % settings.min_support
+    "At min_support %s there would be too many combinations of items to count." % settings.min_support
 )) }}
 from {{ ref("itemsets") }}
 where is_refused
