@@ -35,6 +35,10 @@ class Dialect:
     comment_clauses: tuple[str, str] | None = None
     """How CREATE describes a column and the object itself, where there is no COMMENT ON."""
     table_storage: str = ""
+    always_materializes: bool = False
+    """Whether a live view would come too near the engine's limit on the size of a query."""
+    has_default_schema: bool = True
+    """Whether a view can name a table without its schema."""
 
     def translate(self, model: Model, pretty: bool = False) -> str:
         if model.dialect == self.name:

@@ -37,7 +37,7 @@ class Catalog:
 
     @property
     def needs_tables(self) -> bool:
-        return self.plan.needs_tables and not self.dialect.hints
+        return self.dialect.always_materializes or (self.plan.needs_tables and not self.dialect.hints)
 
     def qualified(self, *name: str) -> str:
         """An object's name or, with none, the schema's."""

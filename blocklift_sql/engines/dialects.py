@@ -10,6 +10,7 @@ from blocklift_sql.errors import InputError, listing, suggestion
 
 _NUMBER = r"^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,2})?$"
 _DATE = r"^[0-9]{4}-(0?[1-9]|1[0-2])-[0-3]?[0-9]([ T][0-9:.]+ ?([A-Za-z_/-]+|[+-][0-9:]+)?)?$"
+_NAN = exp.Literal.string("NaN")
 # DuckDB's timezone({0}, {1}): from an instant to the clock of a zone, and back.
 _ZONES = {
     "spark": (
@@ -45,6 +46,25 @@ def _java_groups(node: exp.Expr) -> exp.Expr | None:
     return exp.Literal.string(re.sub(r"\\(\d)", r"$\1", node.name)) if is_replacement else None
 
 
+def _constant_delimiter(node: exp.Expr, spelling: str) -> exp.Expr | None:
+    """An aggregate's delimiter must be a literal, which chr() is not."""
+    if isinstance(node, exp.Chr) and isinstance(node.parent, exp.GroupConcat) and node.arg_key == "separator":
+        return exp.Var(this=spelling.format(int(node.expressions[0].name)))
+    return None
+
+
+def _nan_test(node: exp.Expr, dialect: str) -> exp.Expr | None:
+    """Where NaN equals nothing, not even NaN."""
+    other = node.args.get("expression")
+    if not (isinstance(node, exp.EQ | exp.Nullif) and isinstance(other, exp.Cast) and other.this == _NAN):
+        return None
+    return filled("is_nan({0})" if isinstance(node, exp.EQ) else "if(is_nan({0}), null, {0})", dialect, node.this)
+
+
+def _is_cast_to_text(node: exp.Expr | None) -> bool:
+    return isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.TEXT_TYPES)
+
+
 def _mend_spark(node: exp.Expr) -> exp.Expr | None:
     return _zone_change(node, "spark") or _java_groups(node)
 
@@ -52,7 +72,16 @@ def _mend_spark(node: exp.Expr) -> exp.Expr | None:
 def _mend_trino(node: exp.Expr) -> exp.Expr | None:
     if isinstance(node, exp.RegexpReplace):
         node.set("modifiers", None)  # It always replaces every match.
-    return _zone_change(node, "trino") or _java_groups(node)
+    if _is_cast_to_text(node) and isinstance(node.this, exp.Column) and node.this.this.quoted:
+        # A user's column may be a double, and a cast would write 1990 as 1.99E3.
+        as_written = "regexp_replace(nullif(format('%s', {0}), 'null'), '[.]0$')"
+        return filled(f"if(typeof({{0}}) in ('double', 'real'), {as_written}, {{1}})", "trino", node.this, node)
+    return (
+        _zone_change(node, "trino")
+        or _java_groups(node)
+        or _nan_test(node, "trino")
+        or _constant_delimiter(node, r"U&'\{:04X}'")
+    )
 
 
 def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
@@ -77,9 +106,19 @@ def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
 
 
 def _mend_snowflake(node: exp.Expr) -> exp.Expr | None:
-    """A quoted name is case-sensitive, and plain ones are stored in upper case."""
-    is_plain = isinstance(node, exp.Identifier) and node.quoted and node.name.isidentifier()
-    return exp.to_identifier(node.name.upper(), quoted=True) if is_plain else _zone_change(node, "snowflake")
+    if isinstance(node, exp.Identifier) and node.quoted and node.name.isidentifier():
+        # A quoted name is case-sensitive, and plain ones are stored in upper case.
+        return exp.to_identifier(node.name.upper(), quoted=True)
+    if isinstance(node, exp.RegexpReplace):
+        node.set("modifiers", None)  # It always replaces every match, and would take them for a position.
+    if isinstance(node, exp.GroupConcat):
+        return filled("nullif({0}, '')", "snowflake", node)  # Of only NULLs, it gives ''.
+    if isinstance(node, exp.ConcatWs):
+        # Its own doesn't skip NULLs.
+        separator, *parts = node.expressions
+        kept = exp.Anonymous(this="array_construct_compact", expressions=parts)
+        return filled("array_to_string({0}, {1})", "snowflake", kept, separator)
+    return _zone_change(node, "snowflake") or _constant_delimiter(node, r"'\x{:02x}'")
 
 
 def _mend_bigquery(node: exp.Expr) -> exp.Expr | None:
@@ -88,8 +127,19 @@ def _mend_bigquery(node: exp.Expr) -> exp.Expr | None:
         return filled("array_to_string({0}, {1})", "bigquery", exp.Array(expressions=parts), separator)
     if isinstance(node, exp.RegexpReplace):
         node.set("modifiers", None)  # It always replaces every match.
-    is_decimal = isinstance(node, exp.DataType) and node.is_type("decimal")
-    return exp.DataType.build("bignumeric", "bigquery") if is_decimal else _zone_change(node, "bigquery")
+    if isinstance(node, exp.Select) and node.args.get("having") and not node.args.get("group"):
+        # HAVING needs an aggregate among the columns.
+        first = node.selects[0].unalias()
+        first.replace(filled("if(count(*) >= 0, {0}, null)", "bigquery", first))
+    if isinstance(node, exp.Cast) and node.to.is_type("decimal"):
+        if _is_cast_to_text(node.parent) and len(node.to.expressions) == 2:
+            # A cast takes no scale, so nothing else would round the number, or pad it.
+            return filled(f"format('%.{node.to.expressions[1].name}f', cast({{0}} as float64))", "bigquery", node.this)
+        node.set("to", exp.DataType.build("bignumeric", "bigquery"))
+    if isinstance(node, exp.TryCast) and node.to.is_type("timestamp", "timestampntz", "timestamptz"):
+        with_seconds = r"regexp_replace(cast({0} as string), r'^([^:]*:[0-9][0-9])($|[^:])', r'\1:00\2')"
+        node.set("this", filled(with_seconds, "bigquery", node.this))
+    return _zone_change(node, "bigquery") or _nan_test(node, "bigquery") or _constant_delimiter(node, r"'\x{:02x}'")
 
 
 DUCKDB = Dialect(
@@ -120,7 +170,7 @@ _ICU = "if(octet_length({0}) > length({0}), reflect('com.ibm.icu.text.Normalizer
 SPARK = replace(
     DATABRICKS, name="spark", calls={**DATABRICKS.calls, "nfc_normalize": _ICU}, table_storage=" USING PARQUET"
 )
-TRINO = Dialect("trino", calls={"nfc_normalize": "normalize({0})"}, mend=_mend_trino)
+TRINO = Dialect("trino", calls={"nfc_normalize": "normalize({0})"}, mend=_mend_trino, always_materializes=True)
 SNOWFLAKE = Dialect(
     "snowflake",
     calls={
@@ -133,8 +183,13 @@ SNOWFLAKE = Dialect(
 )
 BIGQUERY = Dialect(
     "bigquery",
-    calls={exp.TimeToUnix: DATABRICKS.calls[exp.TimeToUnix], **TRINO.calls},
+    calls={
+        exp.TimeToUnix: DATABRICKS.calls[exp.TimeToUnix],
+        exp.SplitPart: "coalesce(split({0}, {1})[safe_ordinal({2})], '')",
+        **TRINO.calls,
+    },
     mend=_mend_bigquery,
+    has_default_schema=False,
     comment_clauses=("OPTIONS (description = {})", "OPTIONS (description = {})"),
 )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 from sqlglot import exp
 
-from blocklift_sql.compiler.parsing import parse
+from blocklift_sql.compiler.parsing import parse, write
 from blocklift_sql.compiler.quoting import identifier
 from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
@@ -37,6 +37,17 @@ def as_table(loaded: Source, dialect: str) -> Source:
     table = Path(loaded.name).name.partition(".")[0]
     name = table if table.isidentifier() else identifier(table)
     return replace(loaded, relation=name, cleaned=False, facts=(), decimal_comma=False, thousands_mark="")
+
+
+def in_schema(placed: Source, schema: str) -> Source:
+    """The source, with this schema before each table that has none."""
+    tree = parse(f"select * from {placed.relation}", placed.dialect)
+    steps = {step.alias.lower() for step in tree.find_all(exp.CTE)}
+    bare = [table for table in tree.find_all(exp.Table) if table.name and not table.db]
+    for table in bare:
+        if table.name.lower() not in steps:
+            table.set("db", exp.to_identifier(schema, quoted=True))
+    return replace(placed, relation=write(tree.args["from_"].this, placed.dialect)) if bare else placed
 
 
 def _with_schemas(relation: str, connection: duckdb.DuckDBPyConnection) -> str:

@@ -5,8 +5,15 @@ import json
 
 import duckdb
 import psycopg
+import sqlglot
 
 _serial = itertools.count()
+
+
+def statements_of(script, dialect):
+    """Each statement's own text, for clients that send one at a time."""
+    ends = [token.end for token in sqlglot.tokenize(script, dialect) if token.token_type.name == "SEMICOLON"]
+    return [script[start + 1 : end] for start, end in itertools.pairwise([-1, *ends])]
 
 
 class Warehouse:

@@ -17,7 +17,7 @@ audits as (
     group by slice, grouping_number
 ),
 
-echoes as (
+echo_lists as (
     select
         slice,
         grouping_number,
@@ -113,4 +113,4 @@ select
         else 'at most '
     end || {{ times("effect") }} || '.' as effect_text
 from rarer
-left join echoes using (slice, grouping_number, block, kind, label)
+left join echo_lists using (slice, grouping_number, block, kind, label)

@@ -23,7 +23,7 @@ baselines as (
     where side = '{{ "everyone" if two_comparisons else "rest" }}'
 ),
 
-voters as (
+own_voters as (
     select block_id, label_number, voters from {{ ref("voter_correlations") }}
     where side = 'own'
 )
@@ -59,7 +59,7 @@ select
     difference * exposed{{ " / events_per_amount" if roles.amount }} as extra
 from {{ ref("contingency") }}
 inner join {{ ref("lifts") }} using (block_id, label_number)
-inner join voters using (block_id, label_number)
+inner join own_voters using (block_id, label_number)
 inner join baselines using (block_id, label_number)
 left join gaps using (block_id, label_number)
 {{ "inner join " ~ ref("audit_blocks") ~ " using (block_id)" if roles.amount }}
