@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlglot import exp
 
@@ -37,10 +38,19 @@ class Plan(Graph):
         own = tomllib.loads((SQL_ROOT / self.name / "descriptions.toml").read_text("utf-8"))
         return list({**own["tables"], **self.tables})
 
+    def grain(self, table: str) -> list[str]:
+        """The columns that tell a result table's rows apart."""
+        shared, own = self._descriptions()
+        keys = [name for name in self.describe(table)[1] if name in ("slice", "block_column")]
+        return [*keys, *(shared["grains"] | own["grains"])[table]]
+
+    def _descriptions(self) -> list[dict[str, Any]]:
+        files = [folder / "descriptions.toml" for folder in (SQL_ROOT, SQL_ROOT / self.name)]
+        return [tomllib.loads(file.read_text("utf-8")) for file in files]
+
     def describe(self, table: str) -> tuple[str, dict[str, str]]:
         """What a result table holds, and what each of its columns does."""
-        files = [folder / "descriptions.toml" for folder in (SQL_ROOT, SQL_ROOT / self.name)]
-        shared, own = (tomllib.loads(file.read_text("utf-8")) for file in files)
+        shared, own = self._descriptions()
         known = shared | own
         columns = shared["columns"] | own["columns"] | known.get(table, {})
         query = parse(self[table].sql)

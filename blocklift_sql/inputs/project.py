@@ -11,6 +11,7 @@ import msgspec
 from blocklift_sql.errors import InputError, suggestion
 from blocklift_sql.inputs.addresses import is_address
 from blocklift_sql.inputs.confinement import confined
+from blocklift_sql.inputs.dbt_calls import has_calls
 from blocklift_sql.inputs.settings import Settings, declared, source_names
 from blocklift_sql.inputs.sources.parts import names_files
 
@@ -94,7 +95,7 @@ def _anchored(kind: type[Settings], stored: dict[str, Any], folder: Path, databa
     has_database = database is not None or "database" in stored
     for name in [*source_names(kind), "database"]:
         value = stored.get(name)
-        if isinstance(value, str) and value.strip() and not is_address(value):
+        if isinstance(value, str) and value.strip() and not is_address(value) and not has_calls(value):
             path = str(folder / Path(value).expanduser())
             if name == "database" or not has_database or names_files(path):
                 anchored[name] = path

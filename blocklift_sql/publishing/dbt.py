@@ -12,25 +12,30 @@ from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.output.files import staged
 from blocklift_sql.publishing.dbt_folder import replace_models
+from blocklift_sql.publishing.dbt_schema import schema_lines
+from blocklift_sql.publishing.dbt_sources import Calls, Dependencies, as_text
 
 _MARK = "Written by blocklift sql --dbt. To change it, copy it under another name."
 _PROJECT = "dbt_project.yml"
 
 
-def write_dbt(catalog: Catalog, folder: Path) -> None:
+def write_dbt(catalog: Catalog, folder: Path, calls: Calls) -> None:
     """Models go in the folder if it is inside a dbt project; otherwise it is, or becomes, a project."""
     # This prefix stands for a ref() until users' text has been made safe from Jinja. No label can hold it.
     plan, folder = replace(catalog.plan, prefix=f"ref_{uuid.uuid4().hex}_"), folder.expanduser()
     is_inside = any((parent / _PROJECT).exists() for parent in folder.resolve().parents)
     models = folder if is_inside else folder / "models" / f"blocklift_{plan.name}"
+    dependencies = Dependencies(plan.name, catalog.dialect.name, calls)
     files = {
-        f"{_name(plan, model.name)}.sql": _model(plan, model, catalog.dialect) for model in plan.lineage(plan.tables)
+        f"{_name(plan, model.name)}.sql": _model(plan, model, catalog.dialect, dependencies)
+        for model in plan.lineage(plan.tables)
     }
+    schema = "\n".join([f"# {_MARK}", *schema_lines(plan, catalog.dialect, dependencies.sources), ""])
     # Inside a project, several analyses may share the folder.
-    files[f"{plan.name}_schema.yml" if is_inside and plan.name != "audit" else "schema.yml"] = _schema(plan)
+    files[f"{plan.name}_schema.yml" if is_inside and plan.name != "audit" else "schema.yml"] = schema
     replace_models(plan, models, files)
     if not is_inside and not (folder / _PROJECT).exists():
-        project = {_PROJECT: "name: blocklift\nprofile: blocklift\n"}
+        project = {_PROJECT: "name: blocklift\nprofile: blocklift\nflags: {send_anonymous_usage_stats: false}\n"}
         if catalog.dialect.is_native and not (folder / "profiles.yml").exists():
             project["profiles.yml"] = _duckdb_profile(catalog.schema)
         with staged(folder, project) as draft:
@@ -38,16 +43,12 @@ def write_dbt(catalog: Catalog, folder: Path) -> None:
                 (draft / name).write_text(text, "utf-8")
 
 
-def _without_jinja(text: str) -> str:
-    return re.sub(r"\{(?=[{%#])", '{{ "{" }}', text)
-
-
 def _name(plan: Plan, model: str) -> str:
     return plan.published_name(model) if model in plan.tables else f"blocklift_{plan.name}_{model}"
 
 
-def _model(plan: Plan, model: Model, dialect: Dialect) -> str:
-    sql = _without_jinja(dialect.translate(model, pretty=True))
+def _model(plan: Plan, model: Model, dialect: Dialect, dependencies: Dependencies) -> str:
+    sql = (as_text if model.file else dependencies.linked)(dialect.translate(model, pretty=True))
     sql = re.sub(rf"{plan.prefix}(\w+)", lambda found: f'{{{{ ref("{_name(plan, found[1])}") }}}}', sql)
     # The schema is the one that dashboards read, so no table in it may hold voters' ids.
     is_step = model.materialized == "table" and model.name not in plan.personal
@@ -55,19 +56,6 @@ def _model(plan: Plan, model: Model, dialect: Dialect) -> str:
     return f'{{# {_MARK} #}}\n{{{{ config(materialized="{materialized}") }}}}\n\n{sql}\n'
 
 
-def _schema(plan: Plan) -> str:
-    lines = [f"# {_MARK}", "version: 2", "models:"]
-    for table in plan.tables:
-        about, columns = plan.describe(table)
-        lines += [f"  - name: {_name(plan, table)}", f"    description: {json.dumps(about)}", "    columns:"]
-        for column, text in columns.items():
-            lines += [f"      - name: {column}", f"        description: {json.dumps(text)}"]
-            if (table, column) == ("checks", "severity"):
-                # Bad input then fails `dbt build`.
-                lines.append("        data_tests: [accepted_values: {arguments: {values: [note, warning]}}]")
-    return "\n".join(lines) + "\n"
-
-
 def _duckdb_profile(schema: str) -> str:
-    output = f"{{type: duckdb, path: results.duckdb, schema: {json.dumps(_without_jinja(schema), ensure_ascii=False)}}}"
+    output = f"{{type: duckdb, path: results.duckdb, schema: {json.dumps(as_text(schema), ensure_ascii=False)}}}"
     return f"blocklift:\n  target: local\n  outputs:\n    local: {output}\n"

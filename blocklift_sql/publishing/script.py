@@ -13,10 +13,12 @@ from blocklift_sql.engines import open_engine, running, scripts
 from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.engines.dialects import dialect_named
 from blocklift_sql.engines.local import OfflineEngine
+from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.keywords import with_settings
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.publishing.dbt import write_dbt
-from blocklift_sql.publishing.placements import as_table, in_place
+from blocklift_sql.publishing.dbt_sources import with_table_names
+from blocklift_sql.publishing.placements import as_table, in_place, in_schema
 
 
 @with_settings(*EVERY_SETTINGS)
@@ -42,7 +44,10 @@ def sql(
     target = named or engine.dialect
 
     def place(opened: Source, columns: list[str]) -> Source:
-        loaded = opened.load(columns)
+        placed = locate(opened.load(columns))
+        return placed if target.has_default_schema or dbt is not None else in_schema(placed, schema)
+
+    def locate(loaded: Source) -> Source:
         if not engine.runs_in_steps or loaded.assumed:
             return loaded
         if target.is_native or loaded.in_database:
@@ -50,10 +55,13 @@ def sql(
         return as_table(loaded, target.name)
 
     with running(engine), closing(engine.workspace):
-        plan = analysis.plan(engine, chosen, place).given(is_published=True)
+        engine.settings, calls = with_table_names(chosen, (target if chosen.database is None else engine.dialect).name)
+        if calls and dbt is None:
+            raise InputError(f"Only dbt can resolve {next(iter(calls.values()))}. Add --dbt DIR, or name the table.")
+        plan = analysis.plan(engine, engine.settings, place).given(is_published=True)
     catalog = Catalog(plan, target, schema, materialize)
     if dbt is not None:
-        write_dbt(catalog, Path(dbt))
+        write_dbt(catalog, Path(dbt), calls)
     return (
         _listing(plan, target)
         if listing
