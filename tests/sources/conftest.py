@@ -3,10 +3,26 @@ import pytest
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources import open_source
 from blocklift_sql.inputs.workspace import Workspace
+from tests.sources import object_store
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    with object_store.s3_server(tmp_path_factory.mktemp("home")) as server:
+        yield server
 
 
 @pytest.fixture
-def workspace(tmp_path, monkeypatch):
+def bucket(s3, workspace):
+    [(secret,)] = workspace.connection.execute("select secret_string from duckdb_secrets()").fetchall()
+    assert "endpoint=127.0.0.1:" in secret
+    return object_store.Bucket(s3)
+
+
+@pytest.fixture
+def workspace(request, tmp_path, monkeypatch):
+    if request.node.get_closest_marker("s3"):
+        request.getfixturevalue("s3")  # First, or DuckDB would not know the endpoint.
     monkeypatch.chdir(tmp_path)
     workspace = Workspace(threads=2)
     yield workspace

@@ -19,9 +19,11 @@ LARGE = "voter,item\n" + "".join(f"{n},a\n" for n in range(60))
 QUERY = "1b4e28ba-2fa1-11d2-883f-0016d3cca427"
 
 
-@pytest.fixture(params=["disk", "store"])
+@pytest.fixture(params=["disk", "store", pytest.param("s3", marks=[pytest.mark.engines, pytest.mark.s3])])
 def folder(request, workspace, save):
     """Writes files, and gives the name of their folder."""
+    if request.param == "s3":
+        return request.getfixturevalue("bucket").put
     store, bucket = fsspec.filesystem("memory"), f"memory:///{uuid4()}/"
 
     def folder(files):

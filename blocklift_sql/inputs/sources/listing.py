@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 
 import duckdb
@@ -23,6 +24,7 @@ CLUTTER = (
 """Searched for in a path below the named folder, by Python and by live views."""
 _WILDCARD = re.compile(r"[*?\[]")
 _LINK_DEPTH = 6
+_WEB = ("http://", "https://")
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ class Listing:
     @property
     def watched(self) -> list[str]:
         """Globs for every file that belongs to the source, now or later."""
-        start = self.pattern or (self.root if self.remote else glob.escape(self.root)) + "/*"
+        start = self.pattern or escaped(self.root) + "/*"
         if self.remote or "**" in start:
-            return [self.pattern or self.root + "/**"]
+            return _with_contents(self.pattern or escaped(self.root) + "/")
         # DuckDB's ** doesn't follow links, but * does.
         return [*(start + "/*" * depth for depth in range(_LINK_DEPTH)), start + "/**/*"]
 
@@ -115,21 +117,49 @@ def _walk(path: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path
             yield from _walk(entry, root, (*above, real))
 
 
+def escaped(location: str) -> str:
+    """DuckDB reads every path as a glob, and would take e[1].csv for e1.csv. A URL's ? starts its options."""
+    if location.startswith(_WEB):
+        return location
+    path, mark, options = location.partition("?") if scheme(location) else (location, "", "")
+    return glob.escape(path) + mark + options
+
+
+def _with_contents(pattern: str) -> list[str]:
+    """A glob, and one for the files in the folders that it matches. DuckDB allows a single **."""
+    path, mark, options = pattern.partition("?")
+    if "**" in path:
+        return [pattern]
+    inside = f"{path.removesuffix('/')}/**{mark}{options}"
+    return [inside] if path.endswith("/") else [pattern, inside]
+
+
 def _list_remote(workspace: Workspace, url: str) -> Listing:
-    name, is_folder = without_credentials(url), url.endswith("/")
+    """As on disk: the file of that name, or else the folder, or else what it matches as a glob."""
+    name, (path, mark, options) = without_credentials(url), url.partition("?")
+    if not path.endswith("/") and (sizes := _sizes(workspace, name, [escaped(url)])):
+        return Listing(sizes, remote=True)
+    if not url.startswith(_WEB):
+        root = path.removesuffix("/")
+        inside = f"{escaped(root)}/**{mark}{options}"
+        if sizes := _sizes(workspace, name, [inside]):
+            return Listing(sizes, root, inside if options else None, remote=True)
+        if _WILDCARD.search(name) and (sizes := _sizes(workspace, name, _with_contents(url))):
+            return Listing(sizes, _WILDCARD.split(url)[0].rpartition("/")[0], url, remote=True)
+    raise InputError(f"No data file matches {name}. Check the URL.")
+
+
+def _sizes(workspace: Workspace, name: str, patterns: list[str]) -> dict[str, int]:
+    """Without the keys that only mark a folder."""
     try:
-        query = "select filename, size from read_blob(?) order by filename"
-        sizes = dict(workspace.connection.execute(query, [url + "**" if is_folder else url]).fetchall())
+        query = "select filename, size from read_blob(?) where not ends_with(filename, '/') order by filename"
+        return dict(workspace.connection.execute(query, [patterns]).fetchall())
     except duckdb.Error as error:
+        if getattr(error, "status_code", None) == HTTPStatus.NOT_FOUND:
+            return {}
         if needed := re.search(r"extension '?(\w+)", str(error)):
             raise InputError(
                 f"Reading {name} needs DuckDB's {needed[1]} extension, which is not installed. Download the "
                 f"files, or run once: python -c \"import duckdb; duckdb.install_extension('{needed[1]}')\""
             ) from None
         raise InputError(f"Can't list {name}: {cause(error)}. Check the URL and DuckDB's secrets.") from None
-    if not sizes:
-        raise InputError(f"No data file matches {name}. Check the URL; a folder's must end with a slash.")
-    if not is_folder and not _WILDCARD.search(name):
-        return Listing(sizes, remote=True)
-    files = {location: size for location, size in sizes.items() if not location.endswith("/")}
-    return Listing(files, _WILDCARD.split(url)[0].rpartition("/")[0], None if is_folder else url, remote=True)

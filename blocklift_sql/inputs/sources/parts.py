@@ -17,7 +17,7 @@ import duckdb
 
 from blocklift_sql.errors import InputError, listing
 from blocklift_sql.inputs.addresses import scheme, without_credentials
-from blocklift_sql.inputs.sources.listing import CLUTTER, Listing, expand, matches
+from blocklift_sql.inputs.sources.listing import CLUTTER, Listing, escaped, expand, matches
 from blocklift_sql.inputs.sources.loading import cause
 from blocklift_sql.inputs.workspace import Workspace
 
@@ -57,8 +57,7 @@ class Part:
 
     @property
     def pattern(self) -> str:
-        """DuckDB reads every path as a glob, and would take e[1].csv for e1.csv."""
-        return self.location if self.remote else glob.escape(self.location)
+        return escaped(self.location)
 
 
 @dataclass(frozen=True)
@@ -155,8 +154,7 @@ def _once(found: Listing, files: list[str]) -> list[str]:
 
 def _pattern(workspace: Workspace, found: Listing, parts: tuple[Part, ...]) -> str | None:
     first = PurePosixPath(found.below(parts[0].location))
-    root = found.root if found.remote else glob.escape(found.root)
-    pattern = found.pattern or root + "/[!._]*" * (len(first.parts) - 1) + glob.escape(first.suffix)
+    pattern = found.pattern or escaped(found.root) + "/[!._]*" * (len(first.parts) - 1) + glob.escape(first.suffix)
     # DuckDB passes over an empty file, unless it is to be Parquet.
     is_parquet = parts[0].format == "Parquet"
     matched = {file for file in expand(workspace, [pattern]) if is_parquet or found.sizes.get(file, 1)}

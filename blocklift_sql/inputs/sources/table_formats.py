@@ -44,8 +44,7 @@ def open_table_format(workspace: Workspace, text: str, listing: Listing) -> Sour
         if listing.pattern or not listing.root or folder != named:
             raise InputError(
                 f"{name} reaches inside the {kind} table {without_credentials(folder)}, whose files also hold deleted "
-                f"and rewritten rows. Name the table's own folder{', ending in a slash' if listing.remote else ''}, "
-                "and choose rows with `where`."
+                "and rewritten rows. Name the table's own folder, and choose rows with `where`."
             )
         opener, location = (_delta, folder) if kind == "Delta" else (_iceberg, _newest(name, marks))
         return _open(workspace, name, listing, kind, lambda: opener(location))  # noqa: B023
