@@ -9,7 +9,7 @@ from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.compiler.templates import render
 from blocklift_sql.tiers import Tier
 
-_ACCEPTED = {
+_ACCEPTED: dict[str, list[str]] = {
     "verdict": list(Tier),
     "lift_tier": list(Tier),
     "severity": ["note", "warning"],  # Bad input then fails `dbt build`.
