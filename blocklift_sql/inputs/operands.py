@@ -13,7 +13,7 @@ from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.categories import ranked
 from blocklift_sql.inputs.expressions import COMPARISONS, ORDERINGS, own_columns, siblings
 from blocklift_sql.inputs.roles import Role
-from blocklift_sql.inputs.uses import ISO_DATE, use_of
+from blocklift_sql.inputs.uses import CLOCK, ISO_DATE, use_of
 from blocklift_sql.inputs.zones import clock_readings, put_on_the_clock
 
 _OPERATORS: dict[type[exp.Expr], str] = {
@@ -75,6 +75,8 @@ def _type_dates(root: exp.Expr, roles: Roles) -> None:
                 f"{beside[0].source}: {node.name!r} would be compared as text. Write a date as '2025-01-28', and "
                 f"read a column of other spellings with strptime({beside[0].name}, '%d/%m/%y')."
             )
+        if isinstance(node.parent, ORDERINGS) and re.fullmatch(CLOCK, node.name):
+            node.set("this", ":".join(part.zfill(2) for part in [*node.name.split(":"), ""][:3]))
         date = re.fullmatch(ISO_DATE, node.name)
         if date and date["zone"] and any(id(other) in roles for other in siblings(node)):
             node.replace(exp.cast(exp.Literal.string(re.sub(" (?=[+Z-])", "", node.name)), "timestamptz"))
@@ -117,6 +119,15 @@ def _cell(node: exp.Expr, roles: Roles) -> Role | None:
             wins = macro("compare_cells", best, ">=" if isinstance(node, exp.Greatest) else "<=", cell)
             sql = f"case when {macro('is_missing', cell)} or {wins} then {first} else {second} end"
         else:
+            _refuse_as_text(node, cell, roles)
             return None
         best = replace(best, sql=sql, type="clean")
     return best
+
+
+def _refuse_as_text(extreme: exp.Expr, cell: Role, roles: Roles) -> None:
+    if use_of(extreme, roles) == "text":
+        raise InputError(
+            f"{cell.source}: greatest and least would compare three or more text columns, such as {cell.name!r}, "
+            "by the alphabet. Cast each to double or to timestamp."
+        )

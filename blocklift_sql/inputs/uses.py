@@ -9,6 +9,7 @@ from blocklift_sql.inputs.roles import Role
 from blocklift_sql.inputs.zones import is_zoned
 
 ISO_DATE = r"\d{4}-\d\d?-\d\d?(?:[ T]\d\d?:[\d:.]+(?P<zone> ?(?:Z|UTC|[+-][\d:]+))?)?"
+CLOCK = r"\d\d?:\d\d(:\d\d)?"
 _DATE_TYPES = ("date", "datetime", "timestamp", "timestampntz", "timestamp_s", "timestamp_ms", "timestamp_ns")
 _ARITHMETIC = (
     *(exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Pow, exp.Neg, exp.Abs, exp.Sign),
@@ -63,6 +64,8 @@ def _beside_text(comparison: exp.Expr, constants: list[str]) -> str:
     is_ordered = isinstance(comparison, ORDERINGS)
     if constants and all(re.fullmatch(ISO_DATE, text) for text in constants):
         return "timestamp" if is_ordered else "date_or_word"
+    if is_ordered and any(re.fullmatch(CLOCK, text) for text in constants):
+        return "clock"
     return "iso_text" if is_ordered and any(re.match(r"\d{4}(-\d|$)", text) for text in constants) else "text"
 
 

@@ -13,6 +13,8 @@
         when {{ is_missing(left) }} or {{ is_missing(right) }} then null
         when {{ as_number(left) }} + {{ as_number(right) }} is not null
             then {{ as_number(left) }} {{ operator }} {{ as_number(right) }}
+        when {{ _is_clock(left) }} or {{ _is_clock(right) }}
+            then {{ strictly(left, "clock") }} {{ operator }} {{ strictly(right, "clock") }}
         when {{ is_iso_date(left) }} or {{ is_iso_date(right) }} or {{ is_other_date(left) }} or {{ is_other_date(right) }}
         {% endif %}
             then {{ strictly(left, "instant") }} {{ operator }} {{ strictly(right, "instant") }}
@@ -25,12 +27,27 @@
     end
 {%- endmacro %}
 
-{# A cell that is used as a number, boolean, timestamp or instant. One that is none fails the query, with a tag that
-   tells our message from the engine's own. A `maybe_` use fails only for a date that has several readings. #}
+{% macro _is_clock(role) -%}
+    regexp_matches({{ trimmed(role) }}, '^[0-9]{1,2}:[0-9]{2}')
+{%- endmacro %}
+
+{# A time of day as 09:30:00, which sorts as text. #}
+{% macro _as_clock(role) -%}
+    case
+        when regexp_matches({{ trimmed(role) }}, '^[0-9]{1,2}:[0-9]{2}$') then lpad({{ trimmed(role) }}, 5, '0') || ':00'
+        when regexp_matches({{ trimmed(role) }}, '^[0-9]{1,2}:[0-9]{2}:[0-9]{2}$') then lpad({{ trimmed(role) }}, 8, '0')
+    end
+{%- endmacro %}
+
+{# A cell that is used as a number, boolean, clock, timestamp or instant. One that is none fails the query, with a tag
+   that tells our message from the engine's own. A `maybe_` use fails only for a date with several readings. #}
 {% macro strictly(role, use) -%}
     {% if use == "number" -%}
         {% set value, type = as_number(role), "double" -%}
         {% set wanted = "a number, with no mark that could separate thousands. Mend the cell, or use try_cast." -%}
+    {% elif use == "clock" -%}
+        {% set value, type = _as_clock(role), "varchar" -%}
+        {% set wanted = "a time of day on the 24-hour clock, such as 9:30. Convert it with strptime." -%}
     {% elif use == "boolean" -%}
         {% set value, type = "nullif(" ~ as_flag(role) ~ ", -1) = 1", "boolean" -%}
         {% set wanted = "true or false. Mend the cell, or use try_cast." -%}

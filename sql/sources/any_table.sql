@@ -25,5 +25,7 @@ from (
     from query_table({{ literal(table) }})
 ) as given
 {% for name, cell in readings.items() if cell.joins %}
-    cross join (select (select {{ name }} from query_table({{ literal(cell.joins) }}) limit 0) as blocklift_id) as joined
+    cross join (
+        select (select {{ name }} from query_table({{ literal(cell.joins) }}) where false) as blocklift_id
+    ) as joined
 {% endfor %}

@@ -60,10 +60,10 @@ named as (
             group by blocklift_key_{{ key }}, blocklift_slice
         ) as others
             on
-                {% for figure in figures %}
-                    cast(own.top_{{ figure }} as real) = cast(others.sum_{{ figure }} as real) and
-                {% endfor %}
                 own.blocklift_slice = others.blocklift_slice
+                {% for figure in figures %}
+                    and cast(own.top_{{ figure }} as real) = cast(others.sum_{{ figure }} as real)
+                {% endfor %}
         where
             own.row_count = 1 and others.label <> '' and own.blocklift_key_{{ key }} <> others.label
             and strpos(' ' || own.blocklift_key_{{ key }} || ' ', ' ' || others.label || ' ') > 0

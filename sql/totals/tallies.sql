@@ -10,10 +10,10 @@ with sums as (
         count(*) as row_count,
         count(case when {{ is_kept(roles.where) }} then 1 end) as kept_rows,
         count(case when {{ lacks_any(tally.ids) }} then 1 end) as rows_without_id,
-        {{ numbered("blocklift_key", tally.keys) }}blocklift_slice
+        {{ numbered("blocklift_key", tally.keys) }} blocklift_slice
     from {{ ref("tallied_rows") }}
     where blocklift_figure_0 > 0
-    group by {{ numbered("blocklift_key", tally.keys) }}blocklift_slice
+    group by {{ numbered("blocklift_key", tally.keys) }} blocklift_slice
 )
 
 select

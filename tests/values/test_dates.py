@@ -118,3 +118,18 @@ def test_text_and_typed_instants_are_read_in_the_time_zone(computed, expression,
 def test_a_zone_must_be_a_place(computed, zone):
     with pytest.raises(bl.InputError, match=r"time_zone.*Europe/Paris"):
         computed("a,b\n1,2\n", "a", time_zone=zone)
+
+
+def test_times_of_day_are_compared_by_the_clock(computed):
+    rows = "n,a,b\n1,9:30,10:00\n1,10:00:00,10:00\n1,23:05,9:05:30\n"
+    assert computed(rows, "a < b") == computed(rows, "a < '10:00'") == flags([True, False, False])
+    assert computed(rows, "a between '9:30' and '10:00'") == flags([True, True, False])
+    with pytest.raises(bl.InputError, match="24-hour"):
+        computed("n,a\n1,9:30 PM\n", "a < '10:00'")
+
+
+def test_three_text_columns_are_not_ordered_by_the_alphabet(computed):
+    rows = "n,a,b,c\n1,9,10,2\n"
+    assert computed(rows, "greatest(a, b, c) = 10") == ["true"]
+    with pytest.raises(bl.InputError, match="Cast each"):
+        computed(rows, "greatest(a, b, c)")
