@@ -25,7 +25,6 @@ SUBSET = [
     ("audit", cases.hostile_labels),
     ("rules", cases.long_baskets),
     ("curve", nan_scores),
-    ("curve", cases.treated_scores),
 ]
 
 
@@ -72,3 +71,8 @@ def test_a_script_for_unseen_columns_reads_nan_and_labels_floats(engine):
     tables, settings = nan_scores()
     scores = tables["scores"].select("* replace (if(model = 'a', 1990, 0.25)::double as model)")
     assert_script_agrees(engine, "curve", {"scores": scores}, settings, look_up=False)
+
+
+@pytest.mark.xdist_group("trino")
+def test_a_trino_script_gives_a_local_uplift(trino):
+    assert_script_agrees(trino, "curve", *cases.treated_scores())
