@@ -9,6 +9,7 @@ from blocklift_sql.analyses.result import Result
 from blocklift_sql.analyses.signature import Signature
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine, open_engine, running
+from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.keywords import with_settings
 from blocklift_sql.inputs.project import load_settings
 from blocklift_sql.inputs.roles import Placement
@@ -32,6 +33,15 @@ class Analysis(Generic[Outcome]):
     summarize: Callable[[Outcome], str]
     signature: Signature | None = None
     """How SQL calls it, if it has table macros."""
+    why_no_views: str = ""
+    """Why `views` and `sql` can't serve it, if so."""
+
+    def require_views(self) -> None:
+        if self.why_no_views:
+            raise InputError(
+                f"{self.name} has no views or scripts, because {self.why_no_views}. "
+                f"Run `blocklift {self.name} --out DIR`, and load the files."
+            )
 
     def run(self, source: object, overrides: Mapping[str, Any]) -> Outcome:
         settings = load_settings(self.settings, source, overrides)

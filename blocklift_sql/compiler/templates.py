@@ -17,6 +17,8 @@ from blocklift_sql.tiers import FLOORS
 _PACKAGE = Path(__file__).parent.parent
 # A clone has sql/ beside the package; a wheel carries it inside.
 SQL_ROOT = _PACKAGE.parent / "sql" if (_PACKAGE.parent / "sql" / "macros").is_dir() else _PACKAGE / "_sql"
+# A folder that builds on another sees its models and macros too.
+_BUILDS_ON = {"rings": "audit"}
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -65,15 +67,16 @@ def macros(folder: str = "") -> dict[str, Any]:
     floors = {tier.value: floor for tier, floor in FLOORS.items()}
     given = {"identifier": identifier, "literal": literal, "folded": folded, "nested": nested, "tier_floors": floors}
     given["cell_of_type"] = _cell_of_type
-    outer = macros() if folder else given
+    outer = macros(_BUILDS_ON.get(folder, "")) if folder else given
     defined = vars(_JINJA.get_template(f"{folder}/macros".lstrip("/")).make_module(outer))
     return outer | {name: item for name, item in defined.items() if name[0] != "_"}
 
 
 @cache
 def model_files(folder: str) -> dict[str, str]:
-    """An analysis's own, and the guard against totals that all of them share."""
-    files = (file for name in (folder, "totals") for file in (SQL_ROOT / name).rglob("*.sql"))
+    """An analysis's own, those that it builds on, and the guard against totals that all of them share."""
+    folders = (folder, _BUILDS_ON.get(folder, folder), "totals")
+    files = (file for name in folders for file in (SQL_ROOT / name).rglob("*.sql"))
     return {file.stem: file.relative_to(SQL_ROOT).as_posix() for file in files}
 
 

@@ -39,6 +39,7 @@ def sql(
     named. Nothing is run, and the data is not checked.
     """
     analysis, chosen = choose(of, source, settings)
+    analysis.require_views()
     named = dialect_named(dialect) if dialect else None
     engine = OfflineEngine(chosen, named) if chosen.database is None else open_engine(chosen)
     target = named or engine.dialect

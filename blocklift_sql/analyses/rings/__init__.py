@@ -1,0 +1,20 @@
+"""Rings: groups of voters who voted a common slate, though nobody declared them."""
+
+from blocklift_sql.analyses.analysis import Analysis
+from blocklift_sql.analyses.rings import plan, result, searching, settings, summary
+
+ANALYSIS = Analysis(
+    name="rings",
+    about="Find groups of voters who voted a common slate, with no block column.",
+    examples=[
+        "votes.csv --report rings.html",
+        'ballots.csv --selections-only --item vote --list-separator ","',
+        "votes.csv --table members --format csv",
+    ],
+    settings=settings.RingsSettings,
+    plan=plan.plan_rings,
+    count=searching.search,
+    result=result.RingsResult,
+    summarize=summary.summarize,
+    why_no_views="its search runs in steps in DuckDB, and they hold voters' ids",
+)

@@ -1,0 +1,6 @@
+-- One row per row of a log of selections. It stands in for `votes`, and leaves repeats to `marks`, which is faster.
+{{ config(materialized="ephemeral") }}
+select
+    *,
+    row_fate as fate
+from {{ ref("vote_rows") }}
