@@ -18,7 +18,7 @@ _PACKAGE = Path(__file__).parent.parent
 # A clone has sql/ beside the package; a wheel carries it inside.
 SQL_ROOT = _PACKAGE.parent / "sql" if (_PACKAGE.parent / "sql" / "macros").is_dir() else _PACKAGE / "_sql"
 # A folder that builds on another sees its models and macros too.
-_BUILDS_ON = {"rings": "audit"}
+_BUILDS_ON = {"rings": "audit", "segments": "audit"}
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):

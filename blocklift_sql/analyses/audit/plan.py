@@ -49,8 +49,8 @@ _SINGLE_ROLES = (
 )
 
 
-def plan_audit(engine: Engine, settings: AuditSettings, place: Placement) -> Plan:
-    bindings, found = bind_sources(engine, settings, place)
+def plan_audit(engine: Engine, settings: AuditSettings, place: Placement, block_setting: str = "block") -> Plan:
+    bindings, found = bind_sources(engine, settings, place, block_setting)
     sources = {name: binding.source for name, binding in bindings.items()}
     if "attribute_columns" in found:
         found["attribute"] = [as_listed("attribute", found["attribute_columns"])]

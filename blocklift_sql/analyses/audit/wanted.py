@@ -33,21 +33,22 @@ _NEEDS = {"eligible_by": "selections_only", "voters_key": "voters", "items_key":
 
 
 def bind_sources(
-    engine: Engine, settings: AuditSettings, place: Placement
+    engine: Engine, settings: AuditSettings, place: Placement, block_setting: str = "block"
 ) -> tuple[dict[str, Binding], dict[str, list[Role]]]:
-    """Each source that was given, and each role that was found."""
+    """Each source that was given, and each role that was found. Messages call the blocks `block_setting`."""
     _check_combination(settings)
     # The votes come last, since `where` may read the others.
     names = ["voters", "items", *([] if isinstance(settings.targets, Mapping) else ["targets"]), "votes"]
     bindings = {name: engine.binding(name) for name in names if getattr(settings, name) is not None}
     votes = bindings["votes"]
     _want_on_votes(votes, settings)
-    _want_on_voters(bindings.get("voters", votes), settings)
+    _want_on_voters(bindings.get("voters", votes), settings, block_setting)
     _want_on_items(bindings.get("items", votes), settings)
     _want_where({name: bindings[name] for name in ("voters", "items") if name in bindings}, votes, settings)
     if targets := bindings.get("targets"):
         _want_on_targets(targets, settings)
     roles = {name: found for binding in bindings.values() for name, found in binding.bind(place).items()}
+    roles["block"] = roles.pop(block_setting)
     return bindings, roles
 
 
@@ -104,13 +105,13 @@ def _want_where(lookups: dict[str, Binding], votes: Binding, settings: AuditSett
     votes.want("where", where, lookups=lookups)
 
 
-def _want_on_voters(voters: Binding, settings: AuditSettings) -> None:
+def _want_on_voters(voters: Binding, settings: AuditSettings, block_setting: str) -> None:
     if settings.voters is not None:
         voters.want("voters_key", settings.voters_key, _present(voters, settings.voter, "voter_id"))
     if not settings.block:
         voters.want("block", None, "block", _NO_BLOCK if settings.voters is None else "")
     for block in as_list(settings.block):
-        voters.want("block", block)
+        voters.want(block_setting, block)
     voters.want("voter_pool", settings.eligible_by)
 
 

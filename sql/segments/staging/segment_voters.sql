@@ -1,0 +1,17 @@
+-- One row per voter, with its traits as text. With independent_rows, one row stands for all who share their traits.
+{{ config(materialized="table") }}
+select
+    voter,
+    {% for trait in traits %}
+        min(block_{{ loop.index0 }}) as trait_{{ loop.index0 }},
+        min(block_{{ loop.index0 }}) <> max(block_{{ loop.index0 }}) as is_split_{{ loop.index0 }},
+    {% endfor %}
+    {{ total("exposed") if settings.independent_rows else 1 }} as voters
+{% if settings.independent_rows %}
+    from {{ ref("votes") }}
+    where {{ is_used("fate") }}
+{% else %}
+    from {{ ref("voter_rows") }}
+    where voter is not null
+{% endif %}
+group by voter
