@@ -8,50 +8,53 @@ with slates as (
         any_value(half) as half,
         any_value(loyalty) as loyalty,
         any_value(members) as members,
-        count(*) as slate_length,
-        sum(pull) as slate_pull
+        count(*) as slate_length
     from {{ ref("slates_" ~ n) }}
     group by slate
 ),
 
-hits as not materialized (
-    select slate, voter_number, item_number, pull, is_selected
+slate_items as (
+    select
+        *,
+        1 << cast(row_number() over (partition by slate order by item_number) - 1 as integer) as item_bit
     from {{ ref("slates_" ~ n) }}
-    inner join {{ ref("marks") }} using (item_number)
-    {{ "where half = " ~ half_of("voter_number") if in_own_half }}
 ),
 
+-- One bit for each item of the slate, so that the marks are read only once.
 near as (
-    select slate, voter_number
-    from hits
-    inner join slates using (slate)
-    where is_selected
-    group by slate, voter_number, slate_length
-    having count(*) >= {{ "greatest(2, slate_length / 2)" if settings.selections_only else 2 }}
+    select
+        slate,
+        voter_number,
+        {{ "bit_or(item_bit) as shown_bits," if not settings.selections_only }}
+        bit_or(case when is_selected then item_bit else 0 end) as taken_bits
+    from slate_items
+    inner join {{ ref("marks") }} using (item_number)
+    {{ "where half = " ~ half_of("voter_number") if in_own_half }}
+    group by slate, voter_number
+    -- The test also counts those who fell one short of the shortest slate.
+    having bit_count(taken_bits) >= {{ shortest_slate - 1 if n == tested_round else shortest_slate }}
 ),
 
 summed as (
     select
         slate,
         voter_number,
-        {% if settings.selections_only %}
-            any_value(slate_length) as shown,
-            any_value(slate_pull) as shown_pull,
-        {% else %}
-            count(*) as shown,
-            sum(hits.pull) as shown_pull,
-            sum(items.rate) as shown_rate,
-        {% endif %}
-        count(*) filter (is_selected) as taken,
-        sum(hits.pull) filter (is_selected) as taken_pull,
-        sum(ln({{ chance_of("activity", "hits.pull") }})) filter (is_selected) as ln_chance_of_taken
-    from hits
-    inner join (select * from near inner join {{ ref("voter_activity") }} using (voter_number)) as voters
-        using (slate, voter_number)
+        count(*) as shown,
+        sum(slate_items.pull) as shown_pull,
+        {{ "sum(items.rate) as shown_rate," if not settings.selections_only }}
+        count(*) filter (taken_bits & item_bit > 0) as taken,
+        sum(slate_items.pull) filter (taken_bits & item_bit > 0) as taken_pull,
+        sum(ln({{ chance_of("activity", "slate_items.pull") }})) filter (taken_bits & item_bit > 0)
+            as ln_chance_of_taken
+    from near
+    inner join {{ ref("voter_activity") }} using (voter_number)
+    inner join slate_items using (slate)
     {% if settings.selections_only %}
         inner join slates using (slate)
+        where 2 * bit_count(taken_bits) >= slate_length
     {% else %}
         inner join {{ ref("item_rates") }} as items using (item_number)
+        where shown_bits & item_bit > 0
     {% endif %}
     group by slate, voter_number
 )

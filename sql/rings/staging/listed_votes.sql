@@ -1,4 +1,4 @@
--- One row per row of a log of selections. It stands in for `votes`, and leaves repeats to `marks`, which is faster.
+-- One row per row of a log of selections. It stands in for `votes`, and leaves repeats to a faster count.
 {{ config(materialized="ephemeral") }}
 select
     *,

@@ -7,8 +7,6 @@ with voters as (
 )
 
 select
-    votes.slice,
-    votes.item,
     voters.voter_number,
     items.item_number,
     votes.selected,

@@ -1,31 +1,40 @@
--- One row per slice, item and fate, in the shape that the audit's row checks read.
+-- One row per item and fate, in the shape that the audit's row checks read.
 {{ config(materialized="table") }}
 with counted as (
-    select slice, item, item_number, fate, count(*) as row_count, sum(selected) as selected
-    from {{ ref("numbered_votes") }}
-    group by slice, item, item_number, fate
+    select
+        item_number,
+        fate,
+        count(*) as voters,
+        sum(times_shown) as row_count,
+        sum({{ "times_shown" if settings.selections_only else "times_selected" }}) as selected
+    from {{ ref("vote_tallies") }}
+    group by item_number, fate
 ),
 
 settled as (
     {% if settings.selections_only %}
-        -- Of a voter's selections of one item, `marks` kept one.
-        select slice, item, fate, coalesce(items.selected, row_count) as row_count, items.selected
+        -- Of a voter's selections of one item, only one is used.
+        select item_number, fate, case when {{ is_used("fate") }} then voters else row_count end as row_count, selected
         from counted
-        left join {{ ref("item_rates") }} as items on counted.item_number = items.item_number and {{ is_used("fate") }}
         union all
-        select slice, item, {{ fate("superseded") }} as fate, row_count - items.selected as row_count, 0 as selected
+        select item_number, {{ fate("superseded") }} as fate, row_count - voters as row_count, 0 as selected
         from counted
-        inner join {{ ref("item_rates") }} as items using (item_number)
         where {{ is_used("fate") }}
     {% else %}
-        select slice, item, fate, row_count, selected from counted
+        select item_number, fate, row_count, selected from counted
     {% endif %}
 )
 
 select
-    *,
-    row_count as exposed,
+    slice,
     0 as grouping_number,
     '' as stratum,
-    '' as block
+    '' as block,
+    item,
+    fate,
+    row_count,
+    row_count as exposed,
+    selected
 from settled
+left join {{ ref("numbered_items") }} using (item_number)
+left join {{ ref("electorates") }} using (electorate)
