@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import audit, lifts, views, warehouses
+from benchmarks import audit, lifts, rings, views, warehouses
 from benchmarks.timing import HEADER
 
 SUITES = {
@@ -16,6 +16,7 @@ SUITES = {
     "reports": audit.reports,
     "rules": lifts.rules,
     "curve": lifts.curve,
+    "rings": rings.rings,
     "views": views.views,
     "macros": views.macros,
     "postgres": warehouses.postgres,

@@ -9,11 +9,15 @@ from blocklift_sql.analyses.audit.settings import AuditSettings
 from blocklift_sql.analyses.curve.result import CurveResult
 from blocklift_sql.analyses.curve.settings import CurveSettings
 from blocklift_sql.errors import InputError
+from blocklift_sql.analyses.rings.result import RingsResult
+from blocklift_sql.analyses.rings.settings import RingsSettings
 from blocklift_sql.analyses.rules.result import RulesResult
 from blocklift_sql.analyses.rules.settings import RulesSettings
+from blocklift_sql.analyses.segments.result import SegmentsResult
+from blocklift_sql.analyses.segments.settings import SegmentsSettings
 from blocklift_sql.tiers import Tier
 
-__all__ = ['AuditResult', 'AuditSettings', 'CurveResult', 'CurveSettings', 'InputError', 'RulesResult', 'RulesSettings', 'Tier', 'audit', 'classify', 'curve', 'demo', 'macros', 'rules', 'simulate', 'sql', 'views']
+__all__ = ['AuditResult', 'AuditSettings', 'CurveResult', 'CurveSettings', 'InputError', 'RingsResult', 'RingsSettings', 'RulesResult', 'RulesSettings', 'SegmentsResult', 'SegmentsSettings', 'Tier', 'audit', 'classify', 'curve', 'demo', 'macros', 'rings', 'rules', 'segments', 'simulate', 'sql', 'views']
 
 def audit(
     votes: object = None,
@@ -292,6 +296,77 @@ def macros(
     With `into`, a DuckDB file or connection, they are installed there too, in one transaction.
     """
 
+def rings(
+    votes: object = None,
+    *,
+    voters: Any = None,
+    items: Any = None,
+    voter: str | None = None,
+    item: str | None = None,
+    selected: str | None = None,
+    item_columns: str | list[str] | None = None,
+    voters_key: str | None = None,
+    items_key: str | None = None,
+    list_separator: str | None = None,
+    latest: str | None = None,
+    selections_only: bool = False,
+    eligible_by: str | None = None,
+    slice_by: str | None = None,
+    alpha: float = 0.05,
+    top: int = 10,
+    seed: int = 0,
+    where: str | None = None,
+    title: str | None = None,
+    confidence_level: float = 0.95,
+    database: Any = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> RingsResult:
+    """Find groups of voters who voted a common slate, with no block column.
+
+    `votes` is a file, glob, folder, frame or relation; a table name or SELECT with `database`;
+    or a blocklift.toml, which the other settings override. Bad input raises `InputError`.
+
+    Settings:
+        votes: One row per item shown to a voter.
+        voters: One row per voter, for eligible_by and where.
+        items: One row per item, for eligible_by and where.
+        voter: Who voted. Default: voter_id.
+        item: What was shown. Default: item_id.
+        selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        voters_key: The voter column of voters, if named differently.
+        items_key: The item column of items, if named differently.
+        list_separator: Split cells that list several values on this.
+        latest: Per voter and item, keep the row where this is greatest.
+        selections_only: Rows list only what was chosen; all saw every item.
+        eligible_by: Voters saw only items that share their value of this.
+        slice_by: Run separately for each value of this column.
+        alpha: Chance allowed of any false ring.
+        top: How many top ranks the impact table watches.
+        seed: Random seed of the search for rings.
+        where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
+        confidence_level: Level of every interval.
+        database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
+        delimiter: CSV separator, if not found from the header.
+        encoding: Encoding of text files, if not UTF-8.
+        sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
+        memory_limit: Most memory for DuckDB to use, such as 4GB.
+        threads: Most threads for DuckDB to use.
+    """
+
 def rules(
     baskets: object = None,
     *,
@@ -340,6 +415,93 @@ def rules(
         min_support: Least share of baskets that a rule covers.
         min_confidence: Least confidence of a rule.
         max_length: Most items in a rule, with its consequent; 0 for any.
+        where: Keep only the rows where this is true.
+        title: A heading for the summary and the report.
+        confidence_level: Level of every interval.
+        database: A DuckDB file or an engine URL. Sources may then be table names or SELECTs.
+        columns: Names for a file with no header, such as a,b,c. Without SOURCE=, for the main one.
+        export: What wrote the text: snowflake, redshift, spark, postgres, mysql or hive.
+        delimiter: CSV separator, if not found from the header.
+        encoding: Encoding of text files, if not UTF-8.
+        sheet: The sheet to read from a workbook.
+        totals: What to do with rows that are the sum of others.
+        time_zone: Timestamps with a zone are read in this one, such as Europe/Paris.
+        memory_limit: Most memory for DuckDB to use, such as 4GB.
+        threads: Most threads for DuckDB to use.
+    """
+
+def segments(
+    votes: object = None,
+    *,
+    voters: Any = None,
+    items: Any = None,
+    trait: str | list[str] | None = None,
+    max_traits: int = 3,
+    min_voters: int = 30,
+    alpha: float = 0.05,
+    voter: str | None = None,
+    item: str | None = None,
+    selected: str | None = None,
+    amount: str | None = None,
+    attribute: str | list[str] | None = None,
+    item_columns: str | list[str] | None = None,
+    attribute_columns: str | list[str] | None = None,
+    voters_key: str | None = None,
+    items_key: str | None = None,
+    list_separator: str | None = None,
+    independent_rows: bool = False,
+    latest: str | None = None,
+    count: str | None = None,
+    exposed: str | None = None,
+    selections_only: bool = False,
+    eligible_by: str | None = None,
+    voter_noun: str | None = None,
+    outcome: str | None = None,
+    where: str | None = None,
+    title: str | None = None,
+    confidence_level: float = 0.95,
+    database: Any = None,
+    columns: str | list[str] | dict[str, str | list[str]] | None = None,
+    export: str | list[str] | dict[str, str] | None = None,
+    delimiter: str | list[str] | dict[str, str] | None = None,
+    encoding: str | list[str] | dict[str, str] | None = None,
+    sheet: str | list[str] | dict[str, str] | None = None,
+    totals: Literal['drop', 'keep'] | None = None,
+    time_zone: str = 'UTC',
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> SegmentsResult:
+    """Find the crossed traits, such as region and age, whose voters select more, or less, than everyone else.
+
+    `votes` is a file, glob, folder, frame or relation; a table name or SELECT with `database`;
+    or a blocklift.toml, which the other settings override. Bad input raises `InputError`.
+
+    Settings:
+        votes: One row per item shown to a voter.
+        voters: One row per voter, with its traits.
+        items: One row per item, or per item and attribute.
+        trait: What describes a voter, such as region or age. Repeatable.
+        max_traits: Most traits to cross in one segment.
+        min_voters: Fewest voters in a segment, and outside it.
+        alpha: Chance allowed of any false segment.
+        voter: Who voted. Default: voter_id.
+        item: What was shown. Default: item_id.
+        selected: Whether it was chosen, such as 'points >= 8'. Default: selected.
+        amount: In place of selected: a number from 0 up, such as spend or a rating.
+        attribute: What describes an item. Repeatable. Default: attribute.
+        item_columns: A wide table: these columns, or a pattern such as q*, are the items.
+        attribute_columns: One-hot columns, or a pattern such as is_*: each an attribute.
+        voters_key: The voter column of voters, if named differently.
+        items_key: The item column of items, if named differently.
+        list_separator: Split cells that list several values on this.
+        independent_rows: There is no voter column: each exposure is its own voter.
+        latest: Per voter and item, keep the row where this is greatest.
+        count: Each row stands for this many identical rows.
+        exposed: Rows are totals: this counts exposures, selected counts choices.
+        selections_only: Rows list only what was chosen; all saw every item.
+        eligible_by: Voters saw only items that share their value of this.
+        voter_noun: What to call a voter, such as customer.
+        outcome: What to call the outcome, such as converted or spend.
         where: Keep only the rows where this is true.
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
@@ -421,6 +583,10 @@ def sql(
     threshold: float = 0.5,
     cost: float | None = None,
     value: float | None = None,
+    seed: int = 0,
+    trait: str | list[str] | None = None,
+    max_traits: int = 3,
+    min_voters: int = 30,
     where: str | None = None,
     title: str | None = None,
     confidence_level: float = 0.95,
@@ -490,6 +656,10 @@ def sql(
         threshold: Scores from here up predict positive.
         cost: What it costs to target one row.
         value: What one positive is worth.
+        seed: Random seed of the search for rings.
+        trait: What describes a voter, such as region or age. Repeatable.
+        max_traits: Most traits to cross in one segment.
+        min_voters: Fewest voters in a segment, and outside it.
         where: Keep only the rows where this is true.
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.
@@ -561,6 +731,10 @@ def views(
     threshold: float = 0.5,
     cost: float | None = None,
     value: float | None = None,
+    seed: int = 0,
+    trait: str | list[str] | None = None,
+    max_traits: int = 3,
+    min_voters: int = 30,
     where: str | None = None,
     title: str | None = None,
     confidence_level: float = 0.95,
@@ -630,6 +804,10 @@ def views(
         threshold: Scores from here up predict positive.
         cost: What it costs to target one row.
         value: What one positive is worth.
+        seed: Random seed of the search for rings.
+        trait: What describes a voter, such as region or age. Repeatable.
+        max_traits: Most traits to cross in one segment.
+        min_voters: Fewest voters in a segment, and outside it.
         where: Keep only the rows where this is true.
         title: A heading for the summary and the report.
         confidence_level: Level of every interval.

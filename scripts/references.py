@@ -109,6 +109,7 @@ def lineage() -> str:
         ("audit", ROOT / "fixtures/tiny", {}),
         ("rules", cookbook / "orders.csv", {"basket": "order_id", "item": "product"}),
         ("curve", cookbook / "scored.csv", {"score": "propensity", "label": "bought"}),
+        ("rings", ROOT / "fixtures/tiny/votes.csv", {}),
     ]
     lines = [f"<!-- {NOTICE} -->", "# Lineage", "", "An arrow leads from a model to one that reads it."]
     for run in runs:

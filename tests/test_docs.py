@@ -25,6 +25,7 @@ PAGES = {
     "rules.md": "fixtures/cookbook",
     "curve.md": "fixtures/cookbook",
     "cookbook.md": "fixtures/cookbook",
+    "rings.md": ".",
     "scripts.md": "fixtures/tiny",
     "settings.md": ".",
     "simulator.md": ".",
@@ -75,6 +76,7 @@ def test_every_column_is_explained():
     cookbook, manual = FIXTURES / "cookbook", written_manual()
     results = [
         bl.audit(TINY),
+        bl.rings(TINY.parent / "votes.csv"),
         bl.rules(cookbook / "orders.csv", basket="order_id", item="product"),
         bl.curve(cookbook / "scored.csv", score="propensity", label="bought", cost=1, value=2),
     ]

@@ -184,3 +184,8 @@ def test_results_can_be_materialized_into_a_local_file(postgres, tables, tmp_pat
     bl.views(**tables, database=postgres.database, into=tmp_path / "audit.duckdb", materialize=True)
     duck.database.execute(f"attach '{tmp_path / 'audit.duckdb'}'")
     cases.assert_rows_agree(duck.query("from audit.blocklift.attribute_lift"), bl.audit(TINY).attribute_lift)
+
+
+def test_rings_says_that_it_needs_duckdb(postgres, tables):
+    with pytest.raises(bl.InputError, match="rings runs only in DuckDB"):
+        bl.rings(tables["votes"], database=postgres.database)
