@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import audit, lifts, rings, views, warehouses
+from benchmarks import audit, lifts, rings, segments, views, warehouses
 from benchmarks.timing import HEADER
 
 SUITES = {
@@ -17,6 +17,7 @@ SUITES = {
     "rules": lifts.rules,
     "curve": lifts.curve,
     "rings": rings.rings,
+    "segments": segments.segments,
     "views": views.views,
     "macros": views.macros,
     "postgres": warehouses.postgres,

@@ -110,6 +110,7 @@ def lineage() -> str:
         ("rules", cookbook / "orders.csv", {"basket": "order_id", "item": "product"}),
         ("curve", cookbook / "scored.csv", {"score": "propensity", "label": "bought"}),
         ("rings", ROOT / "fixtures/tiny/votes.csv", {}),
+        ("segments", cookbook / "mailing.csv", {"independent_rows": True, "selected": "order", "trait": "arm"}),
     ]
     lines = [f"<!-- {NOTICE} -->", "# Lineage", "", "An arrow leads from a model to one that reads it."]
     for run in runs:

@@ -26,6 +26,7 @@ PAGES = {
     "curve.md": "fixtures/cookbook",
     "cookbook.md": "fixtures/cookbook",
     "rings.md": ".",
+    "segments.md": ".",
     "scripts.md": "fixtures/tiny",
     "settings.md": ".",
     "simulator.md": ".",
@@ -76,6 +77,7 @@ def test_every_column_is_explained():
     cookbook, manual = FIXTURES / "cookbook", written_manual()
     results = [
         bl.audit(TINY),
+        bl.segments(cookbook / "mailing.csv", independent_rows=True, selected="order", trait="arm"),
         bl.rings(TINY.parent / "votes.csv"),
         bl.rules(cookbook / "orders.csv", basket="order_id", item="product"),
         bl.curve(cookbook / "scored.csv", score="propensity", label="bought", cost=1, value=2),

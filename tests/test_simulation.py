@@ -14,6 +14,7 @@ def votes_of(project):
     return duckdb.read_parquet(str(project.parent / "votes.parquet"))
 
 
+@pytest.mark.engines  # Too slow for the default run.
 def test_the_acceptance_scenario_is_detected_for_twenty_seeds(tmp_path):
     lifts = []
     for seed in SEEDS:
@@ -26,6 +27,7 @@ def test_the_acceptance_scenario_is_detected_for_twenty_seeds(tmp_path):
     assert np.mean(lifts, axis=0) == pytest.approx([3.0, 2.6], abs=0.1)
 
 
+@pytest.mark.engines
 def test_earth_and_moon_finds_each_planted_block():
     blocks = [block for seed in SEEDS for block in records(bl.demo(seed).detection)]
     for name, lift in {"earth_moon": 1.62, "earth_only": 1.71, "moon_sun": 2.53}.items():

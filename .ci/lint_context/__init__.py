@@ -29,6 +29,7 @@ for _folder in SQL_ROOT.glob("*/macros"):
     globals().update({name: _finished(item) if isinstance(item, Macro) else item for name, item in _visible})
 
 _runs = [
+    ("segments", "fixtures/tiny/votes.csv", {"voters": "fixtures/tiny/voters.csv", "trait": "block"}),
     ("rings", "fixtures/tiny/votes.csv", {}),
     ("curve", "fixtures/cookbook/mailing.csv", {"label": "order", "treatment": "arm <> 'none'", "cost": 1, "value": 2}),
     ("rules", "fixtures/cookbook/orders.csv", {"basket": "order_id", "item": "product", "target_item": "jam"}),

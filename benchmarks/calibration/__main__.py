@@ -7,6 +7,7 @@ from benchmarks.calibration.baskets import SHOPS
 from benchmarks.calibration.demo import EarthAndMoon
 from benchmarks.calibration.figure import HEADER
 from benchmarks.calibration.intervals import COVERAGES
+from benchmarks.calibration.segments import TOWNS
 from benchmarks.calibration.slates import ELECTIONS
 from benchmarks.calibration.worlds import WORLDS
 
@@ -19,7 +20,7 @@ def main(arguments: list[str] | None = None) -> int:
     )
     parser.add_argument("--threads", type=int, help="most threads for DuckDB")
     options = parser.parse_args(arguments)
-    every_world = [*WORLDS, *COVERAGES, EarthAndMoon(), *SHOPS, *ELECTIONS]
+    every_world = [*WORLDS, *COVERAGES, EarthAndMoon(), *SHOPS, *ELECTIONS, *TOWNS]
     worlds = [world for world in every_world if options.name.lower() in world.name.lower()]
     if not worlds:
         parser.error(f"no world's name holds {options.name!r}")

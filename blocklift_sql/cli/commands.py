@@ -61,7 +61,7 @@ def _demo(**options: Any) -> int:
 
 
 @blocklift.command("simulate", params=[click.Argument(["folder"], metavar="DIR"), _SEED])
-@click.option("--scenario", metavar="FILE", help="A TOML scenario, or earth_moon (the default), acceptance or ring.")
+@click.option("--scenario", metavar="FILE", help="A TOML file, earth_moon (the default), acceptance, ring or segment.")
 def _simulate(folder: str, scenario: str | None, seed: int) -> None:
     """Write simulated votes, and a blocklift.toml that audits them."""
     with progress():

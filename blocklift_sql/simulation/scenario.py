@@ -23,6 +23,11 @@ class ItemGroup(Struct, forbid_unknown_fields=True):
     attributes: list[str] = []
 
 
+class Span(Struct, forbid_unknown_fields=True):
+    low: int
+    high: int
+
+
 class Block(Struct, forbid_unknown_fields=True):
     name: str
     voters: Positive
@@ -32,6 +37,7 @@ class Block(Struct, forbid_unknown_fields=True):
     activity: Weight = 0.0
     popular_share: Share = 0.0
     first_stratum_share: Share = 0.5
+    traits: dict[str, Annotated[list[str], Meta(min_length=1)] | Span] = {}
 
 
 class Scenario(Struct):
@@ -76,6 +82,7 @@ def _checked(scenario: Scenario) -> Scenario:
         raise InputError(f"scenario: its ballots need {needed} items. Add items, or lower ballot_size.")
     if scenario.base_rate is None and scenario.selections >= scenario.ballot_size:
         raise InputError("scenario: selections must be less than ballot_size.")
+    _check_traits(scenario.blocks)
     names = [block.name for block in scenario.blocks]
     if scenario.reference not in (None, *names):
         raise InputError(f"scenario: reference {scenario.reference!r} is not one of its blocks.")
@@ -84,3 +91,14 @@ def _checked(scenario: Scenario) -> Scenario:
             hint = suggestion(target, scenario.attribute_names)
             raise InputError(f"scenario: no item has the target {target!r}.{hint}")
     return scenario
+
+
+def _check_traits(blocks: list[Block]) -> None:
+    for block in blocks:
+        if block.traits.keys() != blocks[0].traits.keys():
+            raise InputError(f"scenario: every block needs the same traits, and those of {block.name!r} differ.")
+        for name, values in block.traits.items():
+            if name.lower() in ("", "voter_id", "block"):
+                raise InputError(f"scenario: a trait can't be called {name!r}. Give it another name.")
+            if isinstance(values, Span) and values.low > values.high:
+                raise InputError(f"scenario: in trait {name!r}, low is above high.")

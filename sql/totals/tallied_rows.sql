@@ -9,5 +9,7 @@ select
         cast({{ as_number(figure) }} as double) as blocklift_figure_{{ loop.index0 }},
     {% endfor %}
     {{ as_key(roles.slice_by) }} as blocklift_slice,
+    {{ is_kept(roles.where) }} as blocklift_is_kept,
+    {{ lacks_any(tally.ids) }} as blocklift_lacks_id,
     source.*
 from {{ ref(tally.rows) }} as source

@@ -8,8 +8,8 @@ with sums as (
             coalesce(max(blocklift_figure_{{ loop.index0 }}), 0) as top_{{ loop.index0 }},
         {% endfor %}
         count(*) as row_count,
-        count(case when {{ is_kept(roles.where) }} then 1 end) as kept_rows,
-        count(case when {{ lacks_any(tally.ids) }} then 1 end) as rows_without_id,
+        count(case when blocklift_is_kept then 1 end) as kept_rows,
+        count(case when blocklift_lacks_id then 1 end) as rows_without_id,
         {{ numbered("blocklift_key", tally.keys) }} blocklift_slice
     from {{ ref("tallied_rows") }}
     where blocklift_figure_0 > 0

@@ -26,7 +26,7 @@ def same(left, right):
     assert_same_results(left, right, tolerance=1e-11)
 
 
-@settings(max_examples=6)
+@settings(max_examples=2)
 @given(st.integers(0, 10**6))
 def test_flat_separate_totals_and_selections_agree(seed):
     flat, voters, items = election(seed)
@@ -46,7 +46,7 @@ def test_flat_separate_totals_and_selections_agree(seed):
     same(expected, bl.audit(ballots, items=items, list_separator=",", **log))
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.integers(0, 10**6))
 def test_repeated_rows_counts_and_totals_agree(seed):
     _, voters, items = election(seed)

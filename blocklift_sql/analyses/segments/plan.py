@@ -24,15 +24,11 @@ SEARCH = SimpleNamespace(
     steps=100,
     rounds=3,
     cut_cost=8,  # The gain in fit that a cut must bring: about the most that noise gives the best of a hundred.
-    same_voters=0.5,  # The share of their voters, taken together, at which two segments are one.
     most_traits=20,
     most_values=1_000,
     most_tried=20_000_000,
     most_outcomes=50_000_000,
     most_sums_read=500_000_000,
-)
-_STRONGEST_FIRST = (
-    "round(least(coalesce(effect, 0), 1 / nullif(effect, 0)), 7), p_value, attribute nulls first, condition"
 )
 
 
@@ -62,7 +58,7 @@ def plan_segments(engine: Engine, settings: SegmentsSettings, place: Placement) 
     plan = replace(
         audit,
         name="segments",
-        tables={"segments": _STRONGEST_FIRST, "checks": CHECKS_ORDER},
+        tables={"segments": "rank", "checks": CHECKS_ORDER},
         stored=["segments", "checks"],
         sizes=(),
     )

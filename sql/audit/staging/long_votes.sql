@@ -6,22 +6,17 @@ with listed as (
             {{ identifier(column) }},
         {% endfor %}
         {{ "row_number() over () as voter_id," if wide.numbers_rows }}
-        [{% for cell in wide.cells %}{{ as_text(cell) }}{{ ", " if not loop.last }}{% endfor %}] as blocklift_cells
+        [
+            {% for cell in wide.cells %}
+                {{ literal(cell.name) }} || {{ separator() }} || {{ as_text(cell) }}{{ "," if not loop.last }}
+            {% endfor %}
+        ] as blocklift_cells
     from {{ ref("wide_votes_source") }}
 ),
 
 cells as (
-    select
-        listed.*,
-        items.item_id,
-        listed.blocklift_cells[cast(items.blocklift_place as integer)] as value
+    select listed.*, unnest(listed.blocklift_cells) as blocklift_cell
     from listed
-    cross join (
-        values
-        {% for cell in wide.cells %}
-            ({{ loop.index }}, {{ literal(cell.name) }}){{ "," if not loop.last }}
-        {% endfor %}
-    ) as items (blocklift_place, item_id)
 )
 
 select
@@ -29,7 +24,7 @@ select
         {{ identifier(column) }},
     {% endfor %}
     {{ "voter_id," if wide.numbers_rows }}
-    cast(item_id as varchar) as item_id,
-    value
+    substring(blocklift_cell, 1, strpos(blocklift_cell, {{ separator() }}) - 1) as item_id,
+    substring(blocklift_cell, strpos(blocklift_cell, {{ separator() }}) + 1) as value
 from cells
-where value is not null
+where blocklift_cell is not null

@@ -3,7 +3,6 @@ with named as (
     select
         *,
         case when is_above then 'favours' else 'avoids' end as direction,
-        {{ either_way("effect") }} as strength,
         {{ ratio("selected", "exposed") }} as rate,
         {{ ratio("rest_selected", "rest_exposed") }} as rest_rate,
         case
@@ -17,9 +16,14 @@ with named as (
 ),
 
 repeats as (
-    select original as segment, string_agg(habit, '; ' order by named.segment) as habits
-    from {{ ref("repeated_segments") }}
-    inner join named using (segment)
+    select original as segment, string_agg(habit, '; ' order by place) as habits
+    from (
+        select original, named.habit, min(named.segment) as place
+        from {{ ref("repeated_segments") }}
+        inner join named using (segment)
+        inner join named as originals on original = originals.segment and named.habit <> originals.habit
+        group by original, named.habit
+    ) as other_habits
     group by original
 )
 
@@ -56,10 +60,11 @@ select
                 else ' {{ "Allowing for the items shown, that" if roles.item else "That" }} is '
             end
             || {{ times("effect") }} || ' times what was expected'
-            || case when effect <> whole_effect and search_round > 1 then ', with stronger segments set aside' else '' end
+            || case when effect <> whole_effect and search_round > 1 then ', with other segments set aside' else '' end
             || '.'
     end
-    || coalesce({{ literal(" Much the same " ~ words.voters ~ " also ") }} || habits || '.', '') as sentence
+    || coalesce({{ literal(" Many of the same " ~ words.voters ~ " also ") }} || habits || '.', '') as sentence,
+    row_number() over (order by segment) as rank
 from named
 left join repeats using (segment)
 where segment not in (select repeated.segment from {{ ref("repeated_segments") }} as repeated)

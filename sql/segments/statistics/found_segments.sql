@@ -26,8 +26,10 @@ measured as (
 )
 
 select
-    row_number() over (order by round(fit, 5) desc, label asc, search_round asc) as segment,
     *,
-    case when is_above then least(whole_effect, round_effect) else greatest(whole_effect, round_effect) end as effect
+    case when is_above then least(whole_effect, round_effect) else greatest(whole_effect, round_effect) end as effect,
+    {{ either_way("effect") }} as strength,
+    row_number() over (order by round(sure_share * ln(least(strength, 100)), 7) desc, label asc, search_round asc)
+        as segment
 from measured
 where (whole_effect > 1) = is_above and {{ reaches(either_way("whole_effect"), "inconclusive") }}

@@ -39,10 +39,11 @@ select
     label,
     is_above,
     p_value,
+    tests,
     {% for _ in traits %}
         max(case when trait = {{ loop.index0 }} then low end) as low_{{ loop.index0 }},
         max(case when trait = {{ loop.index0 }} then high end) as high_{{ loop.index0 }}{{ "," if not loop.last }}
     {% endfor %}
 from best
 inner join {{ ref("trait_conditions") }} on condition_number in ({{ numbered("part", slots) }} 0)
-group by label, is_above, p_value
+group by label, is_above, p_value, tests

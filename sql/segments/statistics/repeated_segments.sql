@@ -1,15 +1,27 @@
--- One row per segment that holds much the same voters as one that fits better, with the one that it repeats.
+-- One row per segment that repeats a stronger one: it holds much the same voters, or lies mostly inside a small
+-- segment on another label. Voters who favour one thing have less left for the others.
 {{ config(materialized="table") }}
-with alike as (
-    select weaker.segment, stronger.segment as original
+with pairs as (
+    select
+        weaker.segment,
+        stronger.segment as original,
+        weaker.label <> stronger.label as is_on_other_label,
+        {% set in_weaker, in_stronger = is_inside("weaker", traits), is_inside("stronger", traits) %}
+        {{ total_where("profiles.voters", in_weaker) }} as in_weaker,
+        {{ total_where("profiles.voters", in_stronger) }} as in_stronger,
+        {{ total_where("profiles.voters", in_weaker ~ " and " ~ in_stronger) }} as in_both,
+        {{ total("profiles.voters") }} as everyone
     from {{ ref("found_segments") }} as weaker
     inner join {{ ref("found_segments") }} as stronger on weaker.segment > stronger.segment
     inner join {{ ref("profile_sums") }} as profiles on profiles.label = 0
-    where {{ is_inside("weaker", traits) }} or {{ is_inside("stronger", traits) }}
-    group by weaker.segment, stronger.segment
-    having
-        {{ total_where("profiles.voters", is_inside("weaker", traits) ~ " and " ~ is_inside("stronger", traits)) }}
-        >= {{ search.same_voters }} * sum(profiles.voters)
+    group by all
+),
+
+alike as (
+    select segment, original from pairs
+    where
+        2 * in_both >= in_weaker + in_stronger - in_both
+        or (is_on_other_label and 2 * in_both >= in_weaker and 4 * in_stronger <= everyone)
 )
 
 select segment, min(original) as original

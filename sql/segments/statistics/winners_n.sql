@@ -8,6 +8,7 @@ with versions as (
         label,
         is_above,
         p_value,
+        tests,
         {% for _ in traits %}
             {% set trait = loop.index0 %}
             coalesce(max(case when trait = {{ trait }} then low end), max(low_{{ trait }})) as low_{{ trait }},
@@ -16,7 +17,7 @@ with versions as (
         {% endfor %}
     from {{ ref("leaders_" ~ n) }}
     inner join {{ ref("finer_cuts_" ~ n) }} using (label)
-    group by label, is_above, p_value
+    group by label, is_above, p_value, tests
 ),
 
 sums as (
@@ -25,6 +26,7 @@ sums as (
         is_refined,
         is_above as leads_above,
         p_value,
+        tests,
         {{ numbered("low", traits) }}
         {{ numbered("high", traits) }}
         {{ summed(moments) }}
@@ -39,7 +41,8 @@ select
     label,
     is_above,
     p_value,
-    fit,
+    -- About how much of the effect the luck of so many tests could not give.
+    1 - sqrt(2 * ln(tests) / fit) as sure_share,
     {{ numbered("low", traits) }}
     {{ numbered("high", traits) }}
     {{ segment_effect() }} as round_effect

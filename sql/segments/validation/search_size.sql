@@ -23,6 +23,6 @@ sizes as (
 
 select
     labels * voter_rows as outcomes,
-    least(labels * candidates, 1e18) as tried,
+    least(labels * coalesce(candidates, 0), 1e18) as tried,
     labels * least(voter_rows, cells) * {{ trait_sets | length }} as sums_read
 from sizes
