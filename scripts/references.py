@@ -94,7 +94,7 @@ def python_reference() -> str:
 
 
 def command_reference() -> str:
-    top = click.Context(blocklift, info_name="blocklift", terminal_width=116)
+    top = click.Context(blocklift, info_name="blocklift", terminal_width=116, **blocklift.context_settings)
     lines = [f"<!-- {NOTICE} -->", "# Command reference"]
     for name, command in blocklift.commands.items():
         text = command.get_help(click.Context(command, parent=top, info_name=name))
