@@ -9,7 +9,7 @@ with covers as (
 ),
 
 cells as (
-    select label, {{ numbered("bin", traits) }} {{ summed(moments) }}
+    select label, {{ numbered("bin", traits) }} {{ sums_of(moments) }}
     from {{ ref("remaining_" ~ n) }}
     group by all
 ),
@@ -21,21 +21,21 @@ crossed_0 as (
         {% for slot in slots %}
             {{ on_trait("slot_" ~ slot, "bin", traits) }} as part_{{ slot }},
         {% endfor %}
-        {{ summed(moments) }}
+        {{ sums_of(moments) }}
     from cells
     cross join {{ ref("trait_sets") }}
     group by all
-)
+),
 
 {% for filled in slots %}
-    , crossed_{{ filled + 1 }} as (
+    crossed_{{ filled + 1 }} as (
         select
             label,
             trait_set,
             {% for slot in slots %}
                 {{ "condition_number as " if slot == filled }}part_{{ slot }},
             {% endfor %}
-            {{ summed(moments) }}
+            {{ sums_of(moments) }}
         from crossed_{{ filled }}
         inner join {{ ref("trait_sets") }} using (trait_set)
         inner join covers on slot_{{ filled }} = covers.trait and part_{{ filled }} = covers.bin
@@ -43,7 +43,7 @@ crossed_0 as (
         {% if loop.last %}
             having sum(tested) >= {{ settings.min_voters }}
         {% endif %}
-    )
+    ){{ "," if not loop.last }}
 {% endfor %}
 
 select * from crossed_{{ slots | length }}

@@ -32,7 +32,7 @@ select
     {% if settings.independent_rows %}
         {{ total("exposed") }} as voters,
         cast({{ total_where("exposed", "expected > 0") }} as double) as tested,
-        {{ summed(["squares", "products", "expected_squares"]) }},
+        {{ sums_of(["squares", "products", "expected_squares"]) }},
     {% else %}
         count(*) as voters,
         cast(count(case when expected > 0 then 1 end) as double) as tested,
@@ -41,6 +41,6 @@ select
         sum(expected * expected) as expected_squares,
     {% endif %}
     {{ total("exposed") }} as exposed,
-    {{ summed(["selected", "expected"]) }}
+    {{ sums_of(["selected", "expected"]) }}
 from outcomes
 group by all

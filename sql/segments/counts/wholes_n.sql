@@ -4,5 +4,5 @@ select
     *,
     selected / expected as whole_ratio,
     greatest({{ dispersion() }}, 1e-9 * squares / selected) as whole_dispersion
-from (select label, {{ summed(moments) }} from {{ ref("remaining_" ~ n) }} group by label) as sums
+from (select label, {{ sums_of(moments) }} from {{ ref("remaining_" ~ n) }} group by label) as sums
 where selected > 0

@@ -1,7 +1,7 @@
 {# What a test needs of a set of voters. `tested` counts those with something expected of them. #}
 {% set moments = ["tested", "selected", "expected", "squares", "products", "expected_squares"] %}
 
-{% macro summed(names) -%}
+{% macro sums_of(names) -%}
     {% for name in names %}
     sum({{ name }}) as {{ name }}{{ "," if not loop.last }}
     {% endfor %}

@@ -11,7 +11,11 @@ runs as (
     from bins as opening
     inner join bins as closing on opening.trait = closing.trait and opening.bin <= closing.bin
     inner join {{ ref("trait_kinds") }} as kinds on opening.trait = kinds.trait
-    where case when kinds.is_range then closing.bin - opening.bin + 1 < closing.last_bin else opening.bin = closing.bin end
+    where
+        case
+            when kinds.is_range then closing.bin - opening.bin + 1 < closing.last_bin
+            else opening.bin = closing.bin
+        end
 )
 
 select cast(row_number() over (order by trait, low, high) as integer) as condition_number, * from runs

@@ -24,7 +24,10 @@ spaced as (
 
 cuts as (
     -- No more digits than tell a step from the one before.
-    select trait, round(start, cast({{ clip("ceil(-log10(gap) - 1e-9)", 0, 15) }} as integer)) as cut, min(tenth) as tenth
+    select
+        trait,
+        round(start, cast({{ clip("ceil(-log10(gap) - 1e-9)", 0, 15) }} as integer)) as cut,
+        min(tenth) as tenth
     from spaced
     where gap is not null
     group by trait, cut

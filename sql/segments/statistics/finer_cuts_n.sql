@@ -6,7 +6,7 @@ with by_step as (
         trait,
         leaders.is_above as leads_above,
         {{ on_trait("trait", "step", traits) }} as step,
-        {{ summed(moments) }}
+        {{ sums_of(moments) }}
     from {{ ref("remaining_" ~ n) }}
     inner join {{ ref("leaders_" ~ n) }} as leaders using (label)
     inner join {{ ref("trait_kinds") }} on is_range and {{ on_trait("trait", "leaders.low", traits) }} is not null

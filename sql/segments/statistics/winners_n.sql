@@ -29,7 +29,7 @@ sums as (
         tests,
         {{ numbered("low", traits) }}
         {{ numbered("high", traits) }}
-        {{ summed(moments) }}
+        {{ sums_of(moments) }}
     from {{ ref("remaining_" ~ n) }}
     inner join versions using (label)
     where {{ is_inside("versions", traits) }}
