@@ -37,7 +37,9 @@ _AUDIT = 'bl.audit(sys.argv[1], selections_only=True, block="voter_id % 2", thre
 
 
 def _build(folder: Path) -> None:
-    duckdb.sql(_SELECTIONS).select("voter_id, item_id").write_parquet(str(folder / "votes.parquet"))
+    with duckdb.connect() as connection:
+        connection.execute("set enable_progress_bar = false")
+        connection.sql(_SELECTIONS).select("voter_id, item_id").write_parquet(str(folder / "votes.parquet"))
 
 
 def _cost(code: str, file: Path) -> list[float]:

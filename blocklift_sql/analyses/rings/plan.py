@@ -11,7 +11,7 @@ from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.roles import Placement
 
 LIMITS = {"searched_rows": 100_000_000, "electorates": 200}
-MOST_PASSES = 16
+MOST_PASSES, MOST_SEEDS = 16, 100
 # The audit's mends that name settings which rings lacks.
 _AUDIT_ONLY = (
     ", or independent_rows if each row is a different person",
@@ -41,7 +41,7 @@ def plan_rings(engine: Engine, settings: RingsSettings, place: Placement) -> Pla
         personal=[*audit.personal, "numbered_voters", "members"],
     )
     limits = SimpleNamespace(**vars(audit.context["limits"]), **LIMITS)
-    return plan.given(seed=settings.seed, passes=MOST_PASSES, limits=limits).using(
+    return plan.given(seed=settings.seed, passes=MOST_PASSES, seeds_per_half=MOST_SEEDS, limits=limits).using(
         votes="listed_votes" if settings.selections_only else "votes",
         row_totals="ring_row_totals",
         impact_totals="ring_impact_totals",

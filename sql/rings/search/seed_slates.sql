@@ -1,6 +1,5 @@
 -- One row per first draft of a slate and item: what a pair of voters share, for the most surprising pairs.
 {{ config(materialized="table") }}
-{% set seeds_per_half = 100 %}
 with pairs as (
     {% for number in range(passes) %}
         select one, other from {{ ref("neighbours_" ~ number) }}
@@ -52,8 +51,9 @@ seeds as (
     inner join {{ ref("search_sizes") }} using (electorate)
     where searched_voters >= {{ fewest_searched }}
     qualify
-        row_number() over (partition by electorate, {{ half_of("one") }} order by {{ steady("surprise") }} desc, one asc)
-        <= {{ seeds_per_half }}
+        row_number() over (
+            partition by electorate, {{ half_of("one") }} order by {{ steady("surprise") }} desc, one asc
+        ) <= {{ seeds_per_half }}
 )
 
 select
