@@ -36,7 +36,7 @@ _runs = [
     ("audit", "fixtures/tiny", {"placebo": 1}),
 ]
 _merged = {"settings": {}, "roles": {}, "limits": {}}
-globals().update(n=3, parts=3, allowed={1: 10}, text_ids={"voter": Role("voter_id", "voter_id", "text")})
+globals().update(n=3, parts=3, allowed={1: 10}, text_roles=[Role("voter_id", "voter_id", "text")])
 for _run in _runs:
     _analysis, _settings = choose(*_run)
     _context = _analysis.plan(open_engine(_settings), _settings, Source.load).context

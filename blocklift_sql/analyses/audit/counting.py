@@ -1,18 +1,17 @@
 """Counts the votes. Where the engine runs in steps, the plan is chosen from the data; each gives the same counts."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from blocklift_sql.analyses.audit.faults import raise_for_errors
+from blocklift_sql.analyses.audit.plain_keys import with_plain_keys, with_raw_parts, without_needless_cleaning
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.output.rows import records
 
 _WORD_BITS = 53
-# Wider lanes could overflow when squared.
-_WIDEST_LANE = 31
 # Packing unpacks every label for every voter, so it loses once labels far outnumber an item's own.
 _MOST_WORDS_PER_ITEM_LABEL = 6
 # A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
@@ -42,8 +41,9 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
         return plan
     plan = without_needless_guard(engine, plan)
     raise_for_errors(engine, plan, "early_checks")
+    plan = with_plain_keys(engine, with_raw_parts(without_needless_cleaning(engine, plan)))
     if not settings.selections_only:
-        plan = _without_needless_cleaning(engine, plan).using(row_totals="row_totals_numbered")
+        plan = plan.using(row_totals="row_totals_numbered")
     raise_for_errors(engine, plan, "block_checks")
     # An array suits blocks and items. For voters, a hash table of those in use is faster.
     engine.workspace.connection.execute("set perfect_ht_threshold = 21")
@@ -56,21 +56,14 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
     return plan
 
 
-def _without_needless_cleaning(engine: Engine, plan: Plan) -> Plan:
-    ids = {name: getattr(plan.context["roles"], name) for name in ("voter", "item")}
-    texts = {name: role for name, role in ids.items() if role and (role.type, role.native_type) == ("text", "VARCHAR")}
-    untidy = engine.table(plan.given(text_ids=texts), "untidy_ids").fetchall() if texts else []
-    tidy = {name: replace(role, type="clean", is_tidy=True) for name, role in texts.items() if (name,) not in untidy}
-    return plan.given(tidy_ids=tidy)
-
-
 def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     [tally] = records(engine.table(plan, "row_tally"))
     plan = plan.given(every_row_is_used=tally["used"] == tally["rows_read"])
     [load] = records(engine.table(plan, "workload"))
-    packing = Packing(labels=load["last_label"] + 1, bits=int(load["busiest_voter"]).bit_length())
-    fits = packing.bits <= _WIDEST_LANE and not plan.context["roles"].amount
-    if fits and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
+    # An amount is no whole number, so each label has a word to itself.
+    bits = _WORD_BITS if plan.context["roles"].amount else int(load["busiest_voter"]).bit_length()
+    packing = Packing(labels=load["last_label"] + 1, bits=bits)
+    if bits <= _WORD_BITS and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
         plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
         size = load["voters"] * (packing.words + 1) * 16
     else:

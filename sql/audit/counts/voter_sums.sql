@@ -15,12 +15,12 @@ with per_voter as (
 ),
 
 all_items as (
-    select slice, voter, s as t, n as m from per_voter
+    select slice as own_slice, voter, s as t, n as m from per_voter
     where label_number = 0
 )
 
 select
-    per_voter.slice,
+    {{ part_label("slice", raw_parts) }} as slice,
     groupings.grouping_number,
     coalesce(membership.block, '') as block,
     per_voter.label_number,
@@ -29,7 +29,8 @@ select
     {% endfor %}
     count(*) as voters
 from per_voter
-inner join all_items on per_voter.slice = all_items.slice and per_voter.voter = all_items.voter
+inner join all_items
+    on slice {{ "is not distinct from" if "slice" in raw_parts else "=" }} own_slice and per_voter.voter = all_items.voter
 {{ join_blocks("per_voter", ref("groupings"), ref("membership")) }}
 where per_voter.n > 0
 group by per_voter.slice, groupings.grouping_number, membership.block, per_voter.label_number

@@ -12,3 +12,8 @@
 {% macro family_keys(slices_apart) -%}
     {{ ("slice" if slices_apart is true else slices_apart) ~ ", " if slices_apart }}
 {%- endmacro %}
+
+{# A slice or stratum as its label, where it was counted by its own value. #}
+{% macro part_label(key, raw_parts) -%}
+    {{ as_key(raw_parts[key]) if key in raw_parts else key }}
+{%- endmacro %}

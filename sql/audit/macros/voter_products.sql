@@ -13,3 +13,13 @@
         else 0
     end
 {%- endmacro %}
+
+{# One label's count, out of the words whose names start with `stem`. #}
+{% macro lane(stem, label, packing) -%}
+    {% set word = stem ~ "_" ~ label // packing.lanes -%}
+    {% if packing.lanes == 1 -%}
+        {{ word }}
+    {%- else -%}
+        ({{ word }} >> {{ label % packing.lanes * packing.bits }}) & {{ 2 ** packing.bits - 1 }}
+    {%- endif %}
+{%- endmacro %}

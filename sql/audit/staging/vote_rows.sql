@@ -2,13 +2,14 @@
 {{ config(materialized="ephemeral") }}
 with cells as (
     select
-        {{ as_key(roles.slice_by) }} as slice,
-        {{ as_key(roles.strata) }} as {{ "own_stratum" if settings.paired else "stratum" }},
-        {{ as_id(tidy_ids.get("voter", roles.voter), forms.voter) if roles.voter else "''" }} as voter_id,
+        {{ roles.slice_by.sql if "slice" in raw_parts else as_key(roles.slice_by) }} as slice,
+        {{ roles.strata.sql if "stratum" in raw_parts else as_key(roles.strata) }}
+            as {{ "own_stratum" if settings.paired else "stratum" }},
+        {{ as_id(roles.voter, forms.voter) if roles.voter else "''" }} as voter_id,
         {% if lists_items %}
             {{ each_value(as_text(roles.item), settings.list_separator, roles.item) }} as listed_item,
         {% else %}
-            {{ as_id(tidy_ids.get("item", roles.item), forms.item) if roles.item else "''" }} as item_id,
+            {{ as_id(roles.item, forms.item) if roles.item else "''" }} as item_id,
         {% endif %}
         {% if not sources.voters %}
             {{ voter_cells(roles) }},
@@ -61,7 +62,7 @@ keyed as (
             -- A voter is counted once in each block, and is the stratum within which the blocks are compared.
             {{ compound_key(["voter_id", "slice"] + block_cells) }} as voter,
             {{ compound_key(["voter_id", "own_stratum"]) }} as stratum,
-        {% elif roles.slice_by and not sources.voters %}
+        {% elif roles.slice_by and not sources.voters and not voters_keep_their_blocks %}
             -- Each slice is its own audit, so a voter may change blocks between slices.
             {{ compound_key(["voter_id", "slice"]) }} as voter,
         {% else %}

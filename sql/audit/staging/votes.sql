@@ -31,7 +31,10 @@ select
                         {{ ", stratum" if settings.selections_only }}
                     order by
                         {{ "moment desc nulls last," if roles.latest }}
-                        selected desc nulls last, exposed desc nulls last, stratum asc, item asc
+                        selected desc nulls last, exposed desc nulls last, stratum asc
+                        {% for cell in attribute_cells + ["cluster_label"] if not sources.items %}
+                            , {{ cell }} asc nulls first
+                        {% endfor %}
                 ) > 1
                 then {{ fate("superseded") }}
             else row_fate

@@ -20,9 +20,9 @@ with totals as (
 )
 
 select
-    {{ "totals.slice" if roles.slice_by else "''" }} as slice,
+    {{ part_label("slice", raw_parts) if roles.slice_by else "''" }} as slice,
     {{ "totals.grouping_number" if several_groupings else 0 }} as grouping_number,
-    {{ "totals.stratum" if is_stratified else "''" }} as stratum,
+    {{ part_label("stratum", raw_parts) if is_stratified else "''" }} as stratum,
     block_numbers.block,
     totals.item,
     greatest(-totals.bucket, 0) as fate,

@@ -2,33 +2,35 @@
 -- A lane is wide enough for the busiest voter's total, so no lane carries into the next and the counts are exact.
 {{ config(materialized="table") }}
 {% set lanes = {"s": "s_#", "n": "n_#", "t": "s_0", "m": "n_0"} %}
+{% set keys = ("slice, " if roles.slice_by else "") ~ ("grouping_number, " if several_groupings else "") %}
+{% set has_labels = packing.labels > 1 %}
 -- Selections are summed apart from exposures, over their own few rows, which takes half the time of summing both.
 with
 {% for step, sum, amount in [("exposures", "n", "exposed"), ("selections", "s", "selected")] %}
-    {{ step }} as (
+    {{ step }} as materialized (
         select
             {{ "votes.slice," if roles.slice_by }}
             {% for word in range(packing.words) %}
-                cast(sum(words.word_{{ word }}{{ " * votes." ~ amount if weighted }}) as bigint)
+                {% set factors = ["words.word_" ~ word if has_labels, "votes." ~ amount if weighted or roles.amount] %}
+                cast(sum({{ factors | select | join(" * ") or 1 }}) as {{ "double" if roles.amount else "bigint" }})
                     as {{ sum }}_{{ word }},
             {% endfor %}
             votes.voter
         from {{ ref("used_votes") }} as votes
-        inner join {{ ref("item_words") }} as words on votes.item = words.item
+        {% if has_labels %}
+            inner join {{ ref("item_words") }} as words on votes.item = words.item
+        {% endif %}
         {{ "where votes.selected > 0" if sum == "s" }}
         group by all
     ),
 {% endfor %}
 
-packed as (
-    select
-        {% for word in range(packing.words) %}
-            coalesce(selections.s_{{ word }}, 0) as s_{{ word }},
-        {% endfor %}
-        exposures.*
+choosers as (
+    select exposures.*, selections.* exclude ({{ "slice, " if roles.slice_by }}voter)
     from exposures
-    left join selections
-        on exposures.voter = selections.voter {{ "and exposures.slice = selections.slice" if roles.slice_by }}
+    inner join selections
+        on exposures.voter = selections.voter
+        {{ "and exposures.slice is not distinct from selections.slice" if roles.slice_by }}
 ),
 
 members as (
@@ -36,48 +38,56 @@ members as (
     where {{ in_part(voter_range) }}
 ),
 
-unpacked as (
-    select
-        {{ "packed.slice," if roles.slice_by }}
-        {{ "groupings.grouping_number," if several_groupings }}
-        {% for label in range(packing.labels) %}
-            {% for sum in ["n", "s"] %}
-                cast(
-                    (packed.{{ sum }}_{{ label // packing.lanes }} >> {{ label % packing.lanes * packing.bits }})
-                    & {{ 2 ** packing.bits - 1 }} as double
-                ) as {{ sum }}_{{ label }},
-            {% endfor %}
-        {% endfor %}
-        coalesce(membership.block_number, 0) as block_number
-    from packed
-    {{ join_blocks("packed", ref("groupings") if several_groupings, "members") }}
-),
-
 -- Labels stay side by side until the voters are summed: only then are there few rows to turn.
-sums as (
-    select
-        {{ "slice," if roles.slice_by }}
-        {{ "grouping_number," if several_groupings }}
-        {% for product in voter_products + ["voters"] %}
-            {% set term = "least(n_#, 1)" if product == "voters" else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
-            [
+-- A product with a selection in it is 0 for everyone who chose nothing.
+{% for step, sums, products in [
+    ("exposures", ["n"], ["nn", "nm", "voters"]), ("choosers", ["n", "s"], ["ss", "sn", "st", "sm", "nt"])
+] %}
+    {{ step }}_summed as (
+        select
+            {{ keys }}
+            {% for product in products %}
+                {% set term = "least(n_#, 1)" if product == "voters" else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
+                [
+                    {% for label in range(packing.labels) %}
+                        sum({{ term | replace("#", label) }}){{ "," if not loop.last }}
+                    {% endfor %}
+                ] as {{ product }},
+            {% endfor %}
+            block_number
+        from (
+            select
+                {{ "packed.slice," if roles.slice_by }}
+                {{ "groupings.grouping_number," if several_groupings }}
                 {% for label in range(packing.labels) %}
-                    sum({{ term | replace("#", label) }}){{ "," if not loop.last }}
+                    {% for sum in sums %}
+                        cast({{ lane("packed." ~ sum, label, packing) }} as double) as {{ sum }}_{{ label }},
+                    {% endfor %}
                 {% endfor %}
-            ] as {{ product }},
-        {% endfor %}
-        block_number
-    from unpacked
-    group by all
+                coalesce(membership.block_number, 0) as block_number
+            from {{ step }} as packed
+            {{ join_blocks("packed", ref("groupings") if several_groupings, "members") }}
+        ) as unpacked
+        group by all
+    ),
+{% endfor %}
+
+sums as (
+    select seen.*, chosen.* exclude ({{ keys }}block_number)
+    from exposures_summed as seen
+    left join choosers_summed as chosen
+        on seen.block_number = chosen.block_number
+        {{ "and seen.slice is not distinct from chosen.slice" if roles.slice_by }}
+        {{ "and seen.grouping_number = chosen.grouping_number" if several_groupings }}
 )
 
 select
-    {{ "sums.slice" if roles.slice_by else "''" }} as slice,
+    {{ part_label("slice", raw_parts) if roles.slice_by else "''" }} as slice,
     {{ "sums.grouping_number" if several_groupings else 0 }} as grouping_number,
     block_numbers.block,
     cast(labels.range as integer) as label_number,
     {% for product in voter_products %}
-        sums.{{ product }}[labels.range + 1] as sum_{{ product }},
+        coalesce(sums.{{ product }}[labels.range + 1], 0) as sum_{{ product }},
     {% endfor %}
     cast(sums.voters[labels.range + 1] as bigint) as voters
 from sums
