@@ -11,7 +11,8 @@ from blocklift_sql.engines import open_engine, running
 from blocklift_sql.inputs.sources import Source
 
 COUNTS = {
-    "item_totals": "slice, grouping_number, stratum, block, item",
+    "stratum_totals": "block_id, stratum, label_number",
+    "impact_totals": "slice, grouping_number, block, item",
     "voter_sums": "slice, grouping_number, block, label_number",
     "input_checks": "name, message",
 }
@@ -22,9 +23,11 @@ def assert_plans_agree(votes, **settings):
     with running(open_engine(tuned.settings)) as engine:
         portable = plan_audit(engine, tuned.settings, Source.load)
         for model, order in COUNTS.items():
-            expected = engine.table(portable, model).order(order).fetchall()
-            assert expected
-            assert tuned._engine.table(tuned.plan, model).order(order).fetchall() == expected
+            expected = engine.table(portable, model).order(order).df()
+            assert len(expected)
+            actual = tuned._engine.table(tuned.plan, model).order(order).df()
+            is_exact = model != "stratum_totals" and "amount" not in settings
+            pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
     assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (counting.BYTES_PER_PART < 10_000)
     assert "voter_sums" not in portable.plans
     return tuned.plan.context.get("packing")
@@ -104,3 +107,28 @@ def test_text_ids_are_cleaned_if_even_one_needs_it(tmp_path, spelling):
     votes.loc[len(votes) - 1, ["voter_id", "item_id", "selected"]] = spelling.format(1), spelling.format(2), 1
     votes.to_parquet(tmp_path / "votes.parquet")
     assert assert_plans_agree(tmp_path / "votes.parquet", **tables)
+
+
+def flat_world(seed):
+    votes, _ = random_world(seed)
+    blocks, topics = np.array([*"ABC", None]), np.array([*"xyz", None])
+    votes = votes.assign(block=blocks[votes.voter_id % 4], attribute=topics[votes.item_id % 4], cluster=votes.item_id % 5)
+    return votes.assign(day=votes.day.astype("Int64").where(votes.copies > 0) * 5, spend=votes.selected * votes.copies / 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "settings"),
+    [
+        ({}, {"slice_by": "day", "strata": "copies"}),
+        ({}, {"item": "'i' || item_id", "voter": "'v' || voter_id", "latest": "copies"}),
+        ({}, {"slice_by": "day", "placebo": 2, "count": "copies"}),
+        ({"attribute": "x", "cluster": None}, {"amount": "spend", "slice_by": "day"}),
+        ({"attribute": lambda rows: rows.attribute.where(rows.copies > 1, "w")}, {"latest": "day"}),
+        ({"attribute": lambda rows: rows.attribute.where(rows.copies > 1, " " + rows.attribute)}, {}),
+        ({"block": lambda rows: rows.block.where(rows.copies > 1)}, {}),
+        ({"block": lambda rows: rows.block.where(rows.day.fillna(0) > 0, "D")}, {"slice_by": "day"}),
+    ],
+)
+def test_plain_keys_agree_on_flat_tables(change, settings, tmp_path):
+    flat_world(1).assign(**change).to_parquet(tmp_path / "votes.parquet")
+    assert assert_plans_agree(tmp_path / "votes.parquet", **settings)

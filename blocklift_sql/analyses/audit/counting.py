@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from blocklift_sql.analyses.audit.faults import raise_for_errors
-from blocklift_sql.analyses.audit.plain_keys import with_plain_keys, with_raw_parts, without_needless_cleaning
+from blocklift_sql.analyses.audit.plain_keys import repeats, with_plain_keys, with_raw_parts, without_needless_cleaning
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
@@ -41,10 +41,11 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
         return plan
     plan = without_needless_guard(engine, plan)
     raise_for_errors(engine, plan, "early_checks")
-    plan = with_plain_keys(engine, with_raw_parts(without_needless_cleaning(engine, plan)))
-    if not settings.selections_only:
-        plan = plan.using(row_totals="row_totals_numbered")
+    plan = with_plain_keys(engine, _with_shared_passes(with_raw_parts(without_needless_cleaning(engine, plan))))
     raise_for_errors(engine, plan, "block_checks")
+    if not settings.selections_only:
+        is_as_written = "item" in plan.context["listed_by"] and not repeats(engine, plan, "voter_rows", "voter")
+        plan = plan.using(row_totals="row_totals_as_written" if is_as_written else "row_totals_numbered")
     # An array suits blocks and items. For voters, a hash table of those in use is faster.
     engine.workspace.connection.execute("set perfect_ht_threshold = 21")
     engine.fetch(plan, ["row_totals"])
@@ -53,7 +54,30 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
     if not settings.selections_only and not settings.independent_rows:
         plan = _with_best_voter_sums(engine, plan)
     engine.fetch(plan, ["voter_sums"])
-    return plan
+    # From here on the tables are small, and these take longer to plan with than they save.
+    engine.workspace.connection.execute("set disabled_optimizers = 'common_subexpressions, common_subplan'")
+    return plan.given(has_echoes=len(engine.table(plan, "drivers_1").filter("label_number <> driver")) > 0)
+
+
+def _with_shared_passes(plan: Plan) -> Plan:
+    """Lists the voters and items of a flat table from passes that the counts need anyway."""
+    settings = plan.context["settings"]
+    if settings.selections_only or plan.context["sources"].voters:
+        return plan
+    if plan.context["several_groupings"] or settings.paired:
+        return plan.given(listed_by={"voter": "votes_by_voter"})
+    return plan.given(listed_by={"voter": "votes_by_voter", "item": "votes_by_item"})
+
+
+def _word_keys(plan: Plan) -> list[str]:
+    """On a flat table, labels find an item's words sooner than a text id does."""
+    roles = plan.context["roles"]
+    labels = [*roles.attribute, *filter(None, [roles.cluster])]
+    is_short = all(role.type in ("clean", "integer", "boolean") and role != roles.item for role in labels)
+    has_text_key = plan.context["item_key_cells"] or plan.context["forms"].item != "integer"
+    if plan.context["sources"].items or not (labels and is_short and has_text_key):
+        return ["item"]
+    return [*plan.context["attribute_cells"], *["cluster_label"] * bool(roles.cluster)]
 
 
 def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
@@ -64,7 +88,7 @@ def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     bits = _WORD_BITS if plan.context["roles"].amount else int(load["busiest_voter"]).bit_length()
     packing = Packing(labels=load["last_label"] + 1, bits=bits)
     if bits <= _WORD_BITS and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
-        plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
+        plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing, word_keys=_word_keys(plan))
         size = load["voters"] * (packing.words + 1) * 16
     else:
         size = min(load["voters"] * packing.labels, load["votes"] * load["labels_per_item"]) * 32

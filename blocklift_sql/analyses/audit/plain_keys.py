@@ -35,7 +35,7 @@ def with_plain_keys(engine: Engine, plan: Plan) -> Plan:
     while True:
         trial = plan.given(**{name: value for _, context in simpler.values() for name, value in context.items()})
         before = set(engine.fetched)
-        failed = [model for model, (key, _) in simpler.items() if _repeats(engine, trial, model, key)]
+        failed = [model for model, (key, _) in simpler.items() if repeats(engine, trial, model, key)]
         if not failed:
             return trial
         engine.fetched &= before
@@ -57,9 +57,9 @@ def _is_plain(role: Role) -> bool:
     return role.type in ("integer", "boolean") or (role.type == "temporal" and not role.is_zoned)
 
 
-def _repeats(engine: Engine, plan: Plan, model: str, key: str) -> bool:
-    [(repeats,)] = engine.table(plan, model).aggregate(f"count(*) > count(distinct {key})").fetchall()
-    return bool(repeats)
+def repeats(engine: Engine, plan: Plan, model: str, key: str) -> bool:
+    [(is_repeated,)] = engine.table(plan, model).aggregate(f"count(*) > count(distinct {key})").fetchall()
+    return bool(is_repeated)
 
 
 def _roles_on_votes(plan: Plan) -> Iterator[Role]:

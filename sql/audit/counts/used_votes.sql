@@ -3,7 +3,7 @@
 select
     slice,
     voter,
-    item,
+    {{ word_keys | join(", ") }},
     exposed,
     selected
 from {{ ref("votes") }}

@@ -17,6 +17,6 @@
         {% endfor %}
         {{ "cast(item_id as varchar) as" if roles.cluster and roles.cluster == roles.item }} cluster_label,
         item_pool
-    from {{ ref("votes") }}
+    from {{ ref(listed_by.get("item", "votes")) }}
     where {{ is_used("fate") }}
 {% endif %}

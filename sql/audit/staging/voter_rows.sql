@@ -11,7 +11,7 @@
         voter,
         {{ numbered("block", roles.block) }}
         voter_pool
-    from {{ ref("votes") }}
+    from {{ ref(listed_by.get("voter", "votes")) }}
     -- In a log of selections, a row with no item is an empty ballot.
     where fate in ({{ fate("used") }}{{ ", " ~ fate("missing_item") if settings.selections_only }})
 {% endif %}

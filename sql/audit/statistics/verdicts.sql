@@ -1,11 +1,17 @@
 -- One row per block and label: its estimates, its test, the verdict, and a code for what decided it.
 {{ config(materialized="table") }}
 with echoes as (
-    select block_id, label_number, driver from {{ ref("echoes_1") }}
-    where is_echo
-    union all
-    select block_id, label_number, driver from {{ ref("echoes_2") }}
-    where is_echo
+    {% if has_echoes %}
+        select block_id, label_number, driver from {{ ref("echoes_1") }}
+        where is_echo
+        union all
+        select block_id, label_number, driver from {{ ref("echoes_2") }}
+        where is_echo
+    {% else %}
+        -- No block has a second finding to retest, so this is empty.
+        select block_id, label_number, driver from {{ ref("drivers_1") }}
+        where label_number <> driver
+    {% endif %}
 ),
 
 named_echoes as (

@@ -24,32 +24,52 @@ voters as (
     group by ballots.slice, groupings.grouping_number, membership.block, ballots.voter, ballots.pool
 ),
 
-per_voter as (
-    select
-        selections.slice,
-        selections.voter,
-        labels.label_number,
-        cast(count(*) as double) as s
-    from {{ ref("selections") }} as selections
-    inner join {{ ref("item_labels") }} as labels on selections.item = labels.item
-    where {{ is_used("selections.fate") }}
-    group by selections.slice, selections.voter, labels.label_number
+used as (
+    select slice, voter, item from {{ ref("selections") }}
+    where {{ is_used("fate") }}
 ),
 
 {% set alike = ["slice", "grouping_number", "block", "pool", "ballot_count"] %}
 {% set keys = "voters." ~ alike | join(", voters.") %}
-chosen as (
+{% set same_voter = "slice, voter" if roles.slice_by else "voter" %}
+per_voter as (
+    select {{ same_voter }}, label_number, cast(count(*) as double) as s
+    from used
+    inner join {{ ref("item_labels") }} using (item)
+    group by {{ same_voter }}, label_number
+),
+
+choosers as (
     select
-        {{ keys }},
-        per_voter.label_number,
-        sum(per_voter.s) as sum_s,
-        sum(per_voter.s * per_voter.s) as sum_ss,
-        sum(per_voter.s * all_items.s) as sum_st
-    from per_voter
-    inner join per_voter as all_items
-        on per_voter.slice = all_items.slice and per_voter.voter = all_items.voter and all_items.label_number = 0
-    inner join voters on per_voter.slice = voters.slice and per_voter.voter = voters.voter
-    group by {{ keys }}, per_voter.label_number
+        {{ same_voter }},
+        t,
+        dense_rank() over (order by {{ keys }}) as cohort,
+        {% for key in alike %}
+            voters.{{ key }} as cohort_{{ key }}{{ "," if not loop.last }}
+        {% endfor %}
+    from voters
+    inner join (
+        select {{ same_voter }}, cast(count(*) as double) as t from used
+        group by {{ same_voter }}
+    ) as all_items using ({{ same_voter }})
+),
+
+chosen as (
+    select {{ alike | join(", ") }}, label_number, sum_s, sum_ss, sum_st
+    from (
+        select cohort, label_number, sum(s) as sum_s, sum(s * s) as sum_ss, sum(s * t) as sum_st
+        from per_voter
+        inner join choosers using ({{ same_voter }})
+        group by cohort, label_number
+    ) as sums
+    inner join (
+        select distinct
+            {% for key in alike %}
+                cohort_{{ key }} as {{ key }},
+            {% endfor %}
+            cohort
+        from choosers
+    ) as named using (cohort)
 ),
 
 cohorts as (

@@ -18,7 +18,12 @@ with
             votes.voter
         from {{ ref("used_votes") }} as votes
         {% if has_labels %}
-            inner join {{ ref("item_words") }} as words on votes.item = words.item
+            inner join {{ ref("item_words" if word_keys == ["item"] else "label_words") }} as words
+                on
+                    {% for key in word_keys %}
+                        {{ "and" if not loop.first }}
+                        votes.{{ key }} {{ "=" if key == "item" else "is not distinct from" }} words.{{ key }}
+                    {% endfor %}
         {% endif %}
         {{ "where votes.selected > 0" if sum == "s" }}
         group by all

@@ -1,13 +1,5 @@
 -- One row: the sizes that decide how wide a lane must be, whether packing pays, and how many parts to count in.
 {{ config(materialized="table") }}
-with per_voter as (
-    select
-        count(*) as row_count,
-        {{ "sum(exposed)" if weighted else "count(*)" }} as n
-    from {{ ref("used_votes") }}
-    group by voter
-)
-
 select
     voters.voters,
     voters.votes,
@@ -18,8 +10,11 @@ from (
     select
         count(*) as voters,
         sum(row_count) as votes,
-        max(n) as busiest_voter
-    from per_voter
+        max(exposed) as busiest_voter
+    from (
+        select sum(row_count) as row_count, sum(exposed) as exposed from {{ ref("votes_by_voter") }}
+        group by voter
+    ) as per_voter
 ) as voters
 cross join (
     select
