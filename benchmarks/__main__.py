@@ -7,13 +7,12 @@ from benchmarks import audit, lifts, rings, segments, views, warehouses
 from benchmarks.timing import HEADER
 
 SUITES = {
-    "baseline": audit.baseline,
-    "frames": audit.frames,
-    "scale": audit.scale,
-    "wide": audit.wide,
-    "demo": audit.demo,
-    "csv": audit.csv,
+    "shapes": audit.shapes,
+    "placebo": audit.placebo,
     "reports": audit.reports,
+    "two_groups": audit.two_groups,
+    "scale": audit.scale,
+    "demo": audit.demo,
     "rules": lifts.rules,
     "curve": lifts.curve,
     "rings": rings.rings,

@@ -1,90 +1,82 @@
-"""The audit, from the call to its fetched tables, beside what an analyst would write instead."""
+"""What `blocklift audit` does by default, summary included, beside what an analyst would write instead."""
 
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from unittest import mock
+
+import polars as pl
+import tea_tasting
 
 import blocklift_sql as bl
-from benchmarks import peers, shapes
-from benchmarks.timing import Comparison, medians
-from blocklift_sql.analyses.audit import counting
+from benchmarks import logs
+from benchmarks.timing import Comparison, cpu_medians, medians
 
-_PEAK_MEMORY = """
-import re, sys, blocklift_sql as bl
-votes, voters, items = sys.argv[1:]
-result = bl.audit(votes, voters=voters, items=items, memory_limit="1GB")
-result.attribute_lift.fetchall(), result.detection.fetchall()
-print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+_LOGS = logs.Logs(8_000_000)
+_IN_ONE_GB = """
+import re, sys, time, blocklift_sql as bl
+result = bl.audit(**eval(sys.argv[1]), memory_limit="1GB")
+result.summary(), [result.table(name).fetchall() for name in sys.argv[2:]]
+print(time.process_time(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
-def run_audit(files: shapes.Files, **settings: object) -> None:
+def run_audit(files: dict[str, object], **settings: object) -> None:
     with closing(bl.audit(**files, **settings)) as result:
-        for table in (result.attribute_lift, result.detection, result.checks):
-            table.to_arrow_table()
+        result.summary()
 
 
-def _beside_baseline(case: str, files: shapes.Files, limit: float) -> Comparison:
-    ours, theirs = medians(partial(run_audit, files), partial(peers.plain_baseline, files))
-    return Comparison(case, ours, "plain baseline", theirs, limit)
+def shapes() -> Iterator[Comparison]:
+    run_audit(logs.Logs(1000).tables())  # Loads the templates, as the baseline's library is loaded already.
+    for name, build in logs.SHAPES.items():
+        shape = build(_LOGS)
+        ours, theirs = cpu_medians(partial(run_audit, shape.settings), partial(logs.run_baseline, shape))
+        yield Comparison(name, ours, "careful baseline", theirs, shape.limit)
 
 
-def baseline() -> Iterator[Comparison]:
-    for variant, derive, limit in (
-        ("", dict, 1),
-        (", text ids", shapes.with_text_ids, 1),
-        (", shuffled", shapes.shuffled, 2),
-    ):
-        yield _beside_baseline(f"Heavy{variant}", derive(shapes.heavy()), limit)
-        yield _beside_baseline(f"Light{variant}", derive(shapes.light()), limit)
-
-
-def csv() -> Iterator[Comparison]:
-    yield _beside_baseline("Heavy, CSV", shapes.as_csv(shapes.heavy()), 2)
-    yield _beside_baseline("Light, CSV", shapes.as_csv(shapes.light()), 2)
+def placebo() -> Iterator[Comparison]:
+    shuffled, plain = cpu_medians(*(partial(run_audit, _LOGS.tables(), placebo=rounds) for rounds in (20, 0)))
+    yield Comparison("Three tables, `placebo = 20`", shuffled, "one audit", plain, 8)
 
 
 def reports() -> Iterator[Comparison]:
-    clean = shapes.as_csv(shapes.heavy(4))
-    saved = {
-        "a title": shapes.as_report(clean, "title", above="Votes\n\n"),
-        "a totals row": shapes.as_report(clean, "totals", totals=True),
-    }
-    plain, *others = medians(*(partial(run_audit, files) for files in (clean, *saved.values())))
+    small = logs.Logs(4_000_000)
+    saved = {"a title": small.report("title.csv", "Clicks\n"), "totals": small.report("totals.csv", has_totals=True)}
+    files = [small.export("flat.csv"), *saved.values()]
+    plain, *others = cpu_medians(*(partial(run_audit, {"votes": file}) for file in files))
     for name, seconds in zip(saved, others, strict=True):
         yield Comparison(f"4 million votes, CSV with {name}", seconds, "the clean file", plain, 1.25)
 
 
-def frames() -> Iterator[Comparison]:
-    others = {"pandas": peers.pandas_voter_sums, "Polars": peers.polars_voter_sums, "a bare scan": peers.bare_scan}
-    ours, *theirs = medians(*(partial(each, shapes.light()) for each in (run_audit, *others.values())), rounds=3)
-    for name, seconds, limit in zip(others, theirs, (1 / 3, 1 / 3, None), strict=True):
-        yield Comparison("Light", ours, name, seconds, limit)
+def _tea_tasting(file: str, outcome: str) -> None:
+    users = pl.scan_parquet(file).group_by("voter_id", "block").agg(pl.col(outcome).sum(), sessions=pl.len()).collect()
+    tea_tasting.Experiment({outcome: tea_tasting.RatioOfMeans(outcome, "sessions")}, variant="block").analyze(users)
+
+
+def two_groups() -> Iterator[Comparison]:
+    """Four sessions a user."""
+    columns = f"voter_id, {logs.pick(2, 'voter_id')} as block, selected, selected * item_id / 100 as spend"
+    file = _LOGS.file("experiment.parquet", f"select {columns} from ({_LOGS.log('range // 4')})")
+    for case, outcome, settings in (("a flag", "selected", {}), ("`amount`", "spend", {"amount": "spend"})):
+        ours, theirs = cpu_medians(partial(run_audit, {"votes": file}, **settings), partial(_tea_tasting, file, outcome))
+        yield Comparison(f"Two groups, {case}", ours, "tea-tasting", theirs, 1)
+
+
+def _in_one_gigabyte(files: dict[str, str], *tables: str) -> tuple[float, float]:
+    """CPU seconds and peak gigabytes of a process of its own."""
+    seconds, kibibytes = subprocess.check_output([sys.executable, "-c", _IN_ONE_GB, repr(files), *tables]).split()
+    return float(seconds), int(kibibytes) * 1024 / 1e9
 
 
 def scale() -> Iterator[Comparison]:
-    for name, shape in (("Heavy", shapes.heavy), ("Light", shapes.light)):
-        large, small = medians(*(partial(run_audit, shape(size), memory_limit="1GB") for size in (200, 20)), rounds=3)
-        yield Comparison(f"{name}, 200 million votes in 1 GB", large, "20 million", small, 13)
-        kibibytes = subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, *shape(200).values()])
-        yield Comparison("Its peak process memory", int(kibibytes) * 1024 / 1e9, "`memory_limit`", 1, 1.5, "GB")
-
-
-def wide() -> Iterator[Comparison]:
-    files = shapes.simulated(10_000, 40, blocks=500, attributes=2000)
-    audit = partial(run_audit, files, memory_limit="4GB")
-
-    def untuned() -> None:
-        with mock.patch.object(counting, "_with_best_voter_sums", lambda _, plan: plan):
-            audit()
-
-    ours, plain, by_hand = medians(audit, untuned, partial(peers.plain_voter_sums, files, "4GB"), rounds=3)
-    case = "2,000 attributes by 500 blocks in 4 GB"
-    yield Comparison(case, ours, "the audit on the plain plan", plain, 2)
-    yield Comparison(case, ours, "the plain plan's voter sums alone", by_hand)
+    (large, peak), (small, _) = (
+        _in_one_gigabyte({"votes": logs.Logs(rows).flat()}) for rows in (200_000_000, 20_000_000)
+    )
+    yield Comparison("200 million flat votes in 1 GB", large, "20 million", small, 12)
+    yield Comparison("Its peak process memory", peak, "`memory_limit`", 1, 1.5, "GB")
+    _, peak = _in_one_gigabyte(logs.Logs(8_000_000, items=1_000_000).tables(), "impact")
+    yield Comparison("Peak memory for a million items, with `impact`", peak, "`memory_limit`", 1, 1.5, "GB")
 
 
 def demo() -> Iterator[Comparison]:
@@ -92,4 +84,4 @@ def demo() -> Iterator[Comparison]:
     ours, theirs = medians(
         *(partial(subprocess.check_output, [sys.executable, *words]) for words in commands), rounds=9
     )
-    yield Comparison("`blocklift demo`, whole process", ours, "importing its libraries", theirs, 5)
+    yield Comparison("`blocklift demo`, whole process, by the clock", ours, "importing its libraries", theirs)

@@ -1,22 +1,30 @@
 """Side-by-side timing."""
 
 import gc
+import os
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 
-def medians(*contenders: Callable[[], object], rounds: int = 5) -> list[float]:
+def medians(
+    *contenders: Callable[[], object], rounds: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Median seconds of each. They take turns, so that a busy machine slows them alike."""
     seconds: list[list[float]] = [[] for _ in contenders]
     for _ in range(rounds):
         for contender, taken in zip(contenders, seconds, strict=True):
             gc.collect()
-            started = time.perf_counter()
+            started = clock()
             contender()
-            taken.append(time.perf_counter() - started)
+            taken.append(clock() - started)
     return [statistics.median(taken) for taken in seconds]
+
+
+def cpu_medians(*contenders: Callable[[], object]) -> list[float]:
+    """The same in CPU seconds of this process, over all its threads."""
+    return medians(*contenders, rounds=int(os.environ.get("BLOCKLIFT_BENCHMARK_ROUNDS", 3)), clock=time.process_time)
 
 
 @dataclass(frozen=True)
