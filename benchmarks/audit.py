@@ -59,7 +59,9 @@ def two_groups() -> Iterator[Comparison]:
     columns = f"voter_id, {logs.pick(2, 'voter_id')} as block, selected, selected * item_id / 100 as spend"
     file = _LOGS.file("experiment.parquet", f"select {columns} from ({_LOGS.log('range // 4')})")
     for case, outcome, settings in (("a flag", "selected", {}), ("`amount`", "spend", {"amount": "spend"})):
-        ours, theirs = cpu_medians(partial(run_audit, {"votes": file}, **settings), partial(_tea_tasting, file, outcome))
+        ours, theirs = cpu_medians(
+            partial(run_audit, {"votes": file}, **settings), partial(_tea_tasting, file, outcome)
+        )
         yield Comparison(f"Two groups, {case}", ours, "tea-tasting", theirs, 1)
 
 

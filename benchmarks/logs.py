@@ -45,7 +45,9 @@ class Shape:
         is_sliced = "slice_by" in self.settings
         each = f"select {by * is_sliced} {own} voter_id, attribute, count(*) n, sum(selected) s from {labelled}"
         keys = ", ".join(f"({'part, ' * is_sliced}{block}, attribute)" for block in self.blocks)
-        sums = f"{'part, ' * is_sliced}{', '.join(self.blocks)}, attribute, count(*), sum(s * s), sum(s * n), sum(n * n)"
+        sums = (
+            f"{'part, ' * is_sliced}{', '.join(self.blocks)}, attribute, count(*), sum(s * s), sum(s * n), sum(n * n)"
+        )
         return [*totals, f"select {sums} from ({each} group by all) {with_blocks} group by grouping sets ({keys})"]
 
 
@@ -66,7 +68,8 @@ class Logs:
         return (
             f"select ({voter})::int as voter_id, {pick(self.items, 'range', '1')} as item_id, "
             f"({pick(10, 'range', '2')} = 0)::int as selected, 'device ' || {pick(5, 'range', '3')} as device, "
-            f"timestamp '2026-01-01' + to_seconds({pick(365 * 86_400, 'range', '4')}) as shown_at from range({self.rows})"
+            f"timestamp '2026-01-01' + to_seconds({pick(365 * 86_400, 'range', '4')}) as shown_at "
+            f"from range({self.rows})"
         )
 
     def tables(self, votes: str | None = None) -> dict[str, str]:
@@ -136,7 +139,9 @@ def _table(logs: Logs) -> Shape:
 
 
 def _lists(logs: Logs) -> Shape:
-    lists = f"select item_id, list(attribute order by attribute) as attribute from {logs.tables()['items']!r} group by 1"
+    lists = (
+        f"select item_id, list(attribute order by attribute) as attribute from {logs.tables()['items']!r} group by 1"
+    )
     rows = f"select * from (select * exclude (attribute) from {logs.flat()!r}) join ({lists}) using (item_id)"
     file = logs.file("lists.parquet", rows)
     return _flat(file, f"(select * replace (unnest(attribute) as attribute) from {file!r})")
@@ -145,7 +150,9 @@ def _lists(logs: Logs) -> Shape:
 def _text_ids(logs: Logs) -> Shape:
     ids = {"votes": ("voter_id", "item_id"), "voters": ("voter_id",), "items": ("item_id",)}
     files = logs.tables().items()
-    return _separate({name: logs.file(f"text_{name}.parquet", _with_text_ids(file, *ids[name])) for name, file in files})
+    return _separate(
+        {name: logs.file(f"text_{name}.parquet", _with_text_ids(file, *ids[name])) for name, file in files}
+    )
 
 
 def _selections(logs: Logs) -> Shape:

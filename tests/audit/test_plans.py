@@ -112,8 +112,12 @@ def test_text_ids_are_cleaned_if_even_one_needs_it(tmp_path, spelling):
 def flat_world(seed):
     votes, _ = random_world(seed)
     blocks, topics = np.array([*"ABC", None]), np.array([*"xyz", None])
-    votes = votes.assign(block=blocks[votes.voter_id % 4], attribute=topics[votes.item_id % 4], cluster=votes.item_id % 5)
-    return votes.assign(day=votes.day.astype("Int64").where(votes.copies > 0) * 5, spend=votes.selected * votes.copies / 3)
+    votes = votes.assign(
+        block=blocks[votes.voter_id % 4], attribute=topics[votes.item_id % 4], cluster=votes.item_id % 5
+    )
+    return votes.assign(
+        day=votes.day.astype("Int64").where(votes.copies > 0) * 5, spend=votes.selected * votes.copies / 3
+    )
 
 
 @pytest.mark.parametrize(

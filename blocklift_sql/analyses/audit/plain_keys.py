@@ -50,7 +50,9 @@ def with_raw_parts(plan: Plan) -> Plan:
     is_in_voter_key = not plan.context["sources"].voters and not settings.independent_rows and settings.placebo
     # With `latest`, a stratum's label breaks ties.
     parts = {"stratum": None if roles.latest else roles.strata, "slice": None if is_in_voter_key else roles.slice_by}
-    return plan.given(raw_parts={key: replace(role, sql=key) for key, role in parts.items() if role and _is_plain(role)})
+    return plan.given(
+        raw_parts={key: replace(role, sql=key) for key, role in parts.items() if role and _is_plain(role)}
+    )
 
 
 def _is_plain(role: Role) -> bool:
