@@ -35,7 +35,9 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 references: $(VENV)/installed
 	$(BIN)/python -m scripts.references
 
+# pysubgroup pins NumPy 1, and runs on NumPy 2.
 benchmark: $(VENV)/installed-benchmark
+	$(BIN)/pip install -q --no-deps pysubgroup
 	$(BIN)/python -m benchmarks $(SUITES)
 
 $(BIN)/pip:

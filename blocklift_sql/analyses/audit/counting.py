@@ -54,8 +54,6 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
     if not settings.selections_only and not settings.independent_rows:
         plan = _with_best_voter_sums(engine, plan)
     engine.fetch(plan, ["voter_sums"])
-    # From here on the tables are small, and these take longer to plan with than they save.
-    engine.workspace.connection.execute("set disabled_optimizers = 'common_subexpressions, common_subplan'")
     return plan.given(has_echoes=len(engine.table(plan, "drivers_1").filter("label_number <> driver")) > 0)
 
 
