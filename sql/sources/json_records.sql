@@ -1,4 +1,5 @@
-{# One row per JSON record: arrays as lists of text, and every other value as text. #}
+{# One row per JSON record: arrays as lists of text, and every other value as text. A live view `follows` its
+   files, so it must look out for arrays that were not there when their keys were read. #}
 select
 {% for name, type in columns.items() %}
     {% set cell = identifier(key_of.get(name, "")) %}
@@ -9,6 +10,8 @@ select
         when starts_with({{ cell }}, '[') then json_extract_string({{ cell }}, '$[*]')
         when {{ cell }} is not null then [json_extract_string({{ cell }}, '$')]
     end
+    {% elif not follows %}
+    {{ cell }}
     {% else %}
     case
         when starts_with({{ cell }}, '[')
@@ -20,7 +23,12 @@ select
 {% endfor %}
 from read_json(
     {{ file_list(patterns) }},
-    columns = { {% for key in key_of.values() %}{{ literal(key) }}: 'json'{{ ", " if not loop.last }}{% endfor %} },
+    columns = {
+{% for name, key in key_of.items() %}
+        {% set type = "json" if follows or columns.get(name) == "VARCHAR[]" else "varchar" %}
+        {{ literal(key) }}: '{{ type }}'{{ "," if not loop.last }}
+{% endfor %}
+    },
 {% if key_of | length < columns | length %}
     filename = 'blocklift_file',
 {% endif %}

@@ -53,6 +53,7 @@ def open_json(workspace: Workspace, export: Export, encoding: str | None) -> Sou
                 key_of=dict(key_of),
                 root=export.root,
                 origin=origin,
+                follows=follow,
             )
             for (key_of, compression, origin), patterns in alike.items()
         )

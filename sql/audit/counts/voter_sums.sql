@@ -30,7 +30,8 @@ select
     count(*) as voters
 from per_voter
 inner join all_items
-    on slice {{ "is not distinct from" if "slice" in raw_parts else "=" }} own_slice and per_voter.voter = all_items.voter
+    on slice {{ "is not distinct from" if "slice" in raw_parts else "=" }} own_slice
+    and per_voter.voter = all_items.voter
 {{ join_blocks("per_voter", ref("groupings"), ref("membership")) }}
 where per_voter.n > 0
 group by per_voter.slice, groupings.grouping_number, membership.block, per_voter.label_number

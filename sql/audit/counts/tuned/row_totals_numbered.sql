@@ -22,7 +22,9 @@ with totals as (
         {% if grouping is none %}
             {{ join_blocks("votes", ref("groupings"), ref("numbered_membership")) }}
         {% else %}
-            left join (select * from {{ ref("numbered_membership") }} where grouping_number = {{ grouping }}) as membership
+            left join (
+                select * from {{ ref("numbered_membership") }} where grouping_number = {{ grouping }}
+            ) as membership
                 on votes.voter = membership.voter
         {% endif %}
         group by all
