@@ -1,4 +1,4 @@
-"""The data that benchmarks run on. Each shape is simulated once and kept."""
+"""The data that benchmarks run on. Each shape is made once and kept."""
 
 import os
 import shutil
@@ -9,11 +9,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-import blocklift_sql as bl
-
 DATA = Path(os.environ.get("BLOCKLIFT_BENCHMARK_DATA", Path(__file__).parent / "data"))
-TABLES = ("votes", "voters", "items")
-Files = dict[str, str]
 
 
 def kept(name: str, build: Callable[[Path], object]) -> Path:
@@ -25,73 +21,6 @@ def kept(name: str, build: Callable[[Path], object]) -> Path:
         build(draft)
         draft.rename(folder)
     return folder
-
-
-def simulated(voters: int, ballots: int, blocks: int = 20, attributes: int = 40) -> Files:
-    """Votes in voter order, 50 a ballot and 10% selected, on 12,000 items with about 4 attributes each."""
-    scenario = {
-        "items": [{"count": 12_000}],
-        "random_attributes": attributes,
-        "attribute_share": 4 / attributes,
-        "blocks": [{"name": f"b{number}", "voters": voters // blocks} for number in range(blocks)],
-        "ballots": ballots,
-        "base_rate": 0.1,
-    }
-
-    def build(folder: Path) -> None:
-        bl.simulate(folder, scenario)
-        for table in ("voters", "items"):
-            duckdb.read_csv(str(folder / f"{table}.csv")).write_parquet(str(folder / f"{table}.parquet"))
-
-    folder = kept(f"{voters}x{ballots}_{blocks}x{attributes}", build)
-    return {table: str(folder / f"{table}.parquet") for table in TABLES}
-
-
-def heavy(millions: int = 20) -> Files:
-    return simulated(500 * millions, 40)
-
-
-def light(millions: int = 20) -> Files:
-    return simulated(20_000 * millions, 1)
-
-
-def _derived(files: Files, name: str, queries: dict[str, str], extension: str = "parquet") -> Files:
-    def build(folder: Path) -> None:
-        for table, query in queries.items():
-            duckdb.execute(f"copy ({query.format(repr(files[table]))}) to '{folder / table}.{extension}'")
-
-    folder = kept(f"{Path(files['votes']).parent.name}_{name}", build)
-    return files | {table: f"{folder / table}.{extension}" for table in queries}
-
-
-def with_text_ids(files: Files) -> Files:
-    voter, item = "'voter-' || voter_id as voter_id", "'item-' || item_id as item_id"
-    columns = {"votes": f"{voter}, {item}", "voters": voter, "items": item}
-    return _derived(files, "text", {table: f"select * replace ({columns[table]}) from {{}}" for table in TABLES})
-
-
-def shuffled(files: Files) -> Files:
-    return _derived(files, "shuffled", {"votes": "from {} order by hash(hash(voter_id, item_id))"})
-
-
-def as_csv(files: Files) -> Files:
-    return _derived(files, "csv", dict.fromkeys(TABLES, "from {}"), "csv")
-
-
-def as_report(files: Files, name: str, above: str = "", totals: bool = False) -> Files:
-    """The votes of CSV files under a title, or over their totals."""
-
-    def build(folder: Path) -> None:
-        with (folder / "votes.csv").open("w") as target, Path(files["votes"]).open() as source:
-            target.write(above)
-            shutil.copyfileobj(source, target)
-            if totals:
-                votes = duckdb.read_csv(files["votes"])
-                [(total,)] = votes.sum("selected::int").fetchall()
-                cells = [str(total) if column == "selected" else "" for column in votes.columns[1:]]
-                target.write(",".join(["Total", *cells]) + "\n")
-
-    return files | {"votes": str(kept(f"{Path(files['votes']).parent.name}_{name}", build) / "votes.csv")}
 
 
 def _one_file(name: str, columns: Callable[[np.random.Generator], pd.DataFrame]) -> str:
@@ -121,3 +50,14 @@ def scores(digits: int) -> str:
         return pd.DataFrame({"score": score.round(digits), "label": (random.random(score.size) < score).astype(int)})
 
     return _one_file(f"scores_{digits}", rows)
+
+
+def survey(count: int) -> str:
+    """Dense baskets: 20 answers each, 70% of them yes."""
+
+    def rows(random: np.random.Generator) -> pd.DataFrame:
+        answers = np.where(random.random((count, 20)) < 0.7, "yes", "no")
+        items = np.char.add([f"q{question}=" for question in range(20)], answers)
+        return pd.DataFrame({"basket_id": np.arange(count).repeat(20), "item": items.ravel()})
+
+    return _one_file(f"survey_{count}", rows)

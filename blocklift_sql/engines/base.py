@@ -1,7 +1,8 @@
 """What the product asks of an engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import duckdb
 
@@ -48,6 +49,11 @@ class Engine(ABC):
         """Any model's rows, in no particular order."""
         self.fetch(graph, [name])
         return self.workspace.connection.sql(f"from {graph.relation(name)}")
+
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        """Whether all that is fetched meanwhile sees the same data, so that one statement can prepare for the next."""
+        yield False
 
     def set_aside(self, graph: Graph, name: str, new_name: str) -> None:
         """Keep a model's rows under another name, so that it can be fetched again."""

@@ -88,6 +88,9 @@ def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
     if isinstance(node, exp.Alias) and node.alias == "reason":
         # The labels in it would change its released collation, which can't be done under a user's own view.
         return filled('({0}) collate "default" as reason', "postgres", node.this)
+    if isinstance(node, exp.Group) and node.args.get("all") and isinstance(node.parent, exp.Select):
+        places = [place for place, column in enumerate(node.parent.selects, 1) if not column.find(exp.AggFunc)]
+        return exp.Group(expressions=[exp.Literal.number(place) for place in places] or [exp.Tuple()])
     if isinstance(node, exp.Explode) and isinstance(node.this, exp.GenerateSeries):
         return filled("{0}", "postgres", node.this)
     # These would give an instant, which prints in the session's zone.

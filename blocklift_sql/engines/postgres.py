@@ -1,4 +1,4 @@
-"""PostgreSQL. An audit is one read-only statement, so it needs no right but SELECT and leaves nothing behind."""
+"""PostgreSQL. An analysis is read-only, so it needs no right but SELECT and leaves nothing behind."""
 
 import re
 from collections.abc import Iterator
@@ -50,6 +50,16 @@ class PostgresEngine(RemoteEngine):
         except psycopg.Error as error:
             details = [error.diag.message_primary or str(error), error.diag.message_detail]
             raise InputError(f"PostgreSQL says: {'. '.join(filter(None, details))}.") from None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        # A transaction that the user has begun keeps its own isolation level.
+        if self.connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
+            yield False
+            return
+        with self.transaction() as cursor:
+            cursor.execute("set transaction isolation level repeatable read")
+            yield True
 
     def describe(self, query: str) -> dict[str, str]:
         with self.transaction() as cursor:

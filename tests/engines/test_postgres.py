@@ -6,9 +6,11 @@ import psycopg
 import pytest
 
 import blocklift_sql as bl
+from blocklift_sql.engines.postgres import PostgresEngine
 from blocklift_sql.output.rows import records
 from tests.engines import cases
 from tests.engines.servers import PASSWORD
+from tests.engines.test_conformance import assert_views_agree
 from tests.support import TINY, assert_same_results, blocklift
 
 pytestmark = [pytest.mark.engines, pytest.mark.xdist_group("postgres")]
@@ -37,6 +39,54 @@ def catalog(postgres):
         "select oid, relname::text from pg_class union all select oid, nspname from pg_namespace "
         "union all select oid, proname from pg_proc order by 1, 2"
     )
+
+
+@pytest.fixture
+def flat(postgres, tables):
+    """A table with tidy labels, and 30 votes a voter."""
+    name = f"flat_{tables['votes']}"
+    postgres.query(
+        f"create table {name} as select n / 30 as voter_id, n % 23 as item_id, (n * n % 7 < 2)::int as selected, "
+        "(array['a', 'B', 'c'])[n / 30 % 3 + 1] as block, 'topic ' || n % 23 % 12 as attribute, n % 2 as day "
+        "from generate_series(0, 1799) as n"
+    )
+    return name
+
+
+def growth(flat):
+    """A voter too busy for the lanes, with untidy labels, and with a second label for an item."""
+    return f"insert into {flat} select 0, 0, 1, ' a', 'topic 1 ', 0 from generate_series(1, 200)"
+
+
+def portable(postgres, **settings):
+    with psycopg.connect(postgres.database) as connection:
+        connection.execute("select 1")
+        return bl.audit(**settings, database=connection)
+
+
+@pytest.mark.parametrize("settings", [{}, {"slice_by": "day", "placebo": 1}])
+def test_a_tuned_audit_misses_rows_written_after_its_first_look(postgres, flat, monkeypatch, settings):
+    before, rows, statements = portable(postgres, votes=flat, **settings), PostgresEngine.rows, []
+
+    def rows_then_write(engine, statement):
+        found = rows(engine, statement)
+        statements.append(statement)
+        postgres.query(growth(flat))
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(PostgresEngine, "rows", rows_then_write)
+        during = bl.audit(votes=flat, **settings, database=postgres.database)
+    assert "item_words" in statements[-1]
+    assert_same_results(during, before, tolerance=1e-9)
+    after = bl.audit(votes=flat, **settings, database=postgres.database)
+    assert_same_results(after, portable(postgres, votes=flat, **settings), tolerance=1e-9)
+
+
+def test_views_are_not_tuned_to_the_data_of_their_day(postgres, flat, schema):
+    bl.views(votes=flat, database=postgres.database, schema=schema)
+    postgres.query(growth(flat))
+    assert_views_agree(postgres, schema, portable(postgres, votes=flat))
 
 
 def test_an_audit_needs_only_select(postgres, tables, reader):

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from blocklift_sql.analyses.audit.faults import raise_for_errors
-from blocklift_sql.analyses.audit.plain_keys import repeats, with_plain_keys, with_raw_parts, without_needless_cleaning
+from blocklift_sql.analyses.audit.plain_keys import (
+    repeats,
+    with_plain_keys,
+    with_raw_parts,
+    without_cleaning_of_labels,
+    without_needless_cleaning,
+)
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
@@ -14,6 +20,8 @@ from blocklift_sql.output.rows import records
 _WORD_BITS = 53
 # Packing unpacks every label for every voter, so it loses once labels far outnumber an item's own.
 _MOST_WORDS_PER_ITEM_LABEL = 6
+# Each label takes five sums, and a database may allow only 1,600 columns.
+_MOST_LABELS_IN_A_STATEMENT = 250
 # A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
 BYTES_PER_PART, _MOST_PARTS = 64_000_000, 16
 
@@ -33,11 +41,16 @@ class Packing:
     def words(self) -> int:
         return -(-self.labels // self.lanes)
 
+    def pays(self, labels_per_item: float) -> bool:
+        return self.bits <= _WORD_BITS and self.words <= _MOST_WORDS_PER_ITEM_LABEL * labels_per_item
+
 
 def count_votes(engine: Engine, plan: Plan) -> Plan:
     settings = plan.context["settings"]
     if not engine.runs_in_steps:
-        raise_for_errors(engine, plan, "input_checks")
+        with engine.snapshot() as is_steady:
+            raise_for_errors(engine, _after_a_first_look(engine, plan) if is_steady else plan, "input_checks")
+        # Views are made of this plan, and must suit tomorrow's data too.
         return plan
     plan = without_needless_guard(engine, plan)
     raise_for_errors(engine, plan, "early_checks")
@@ -55,6 +68,23 @@ def count_votes(engine: Engine, plan: Plan) -> Plan:
         plan = _with_best_voter_sums(engine, plan)
     engine.fetch(plan, ["voter_sums"])
     return plan.given(has_echoes=len(engine.table(plan, "drivers_1").filter("label_number <> driver")) > 0)
+
+
+def _after_a_first_look(engine: Engine, plan: Plan) -> Plan:
+    """Where no step can be kept, a few figures about the votes choose the plan of the statement that counts them."""
+    settings, roles = plan.context["settings"], plan.context["roles"]
+    # Looking would sort all the votes once more, or there are no voters to sum.
+    if roles.latest or settings.selections_only or settings.independent_rows:
+        return plan
+    plan = without_cleaning_of_labels(engine, plan)
+    trial = plan.given(item_key_cells=[]) if roles.item else plan
+    [look] = records(engine.table(trial, "first_look"))
+    plan = plan if look["items_repeat"] else trial
+    packing = Packing(labels=look["labels"], bits=max(look["busiest_voter"], 1).bit_length())
+    most_labels = min(_MOST_LABELS_IN_A_STATEMENT, look["votes_per_voter"] * look["labels_per_item"])
+    if roles.amount or packing.labels > most_labels or not packing.pays(look["labels_per_item"]):
+        return plan
+    return plan.using(voter_sums="voter_sums_packed").given(packing=packing, in_one_statement=True)
 
 
 def _with_shared_passes(plan: Plan) -> Plan:
@@ -79,13 +109,14 @@ def _word_keys(plan: Plan) -> list[str]:
 
 
 def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
+    roles = plan.context["roles"]
     [tally] = records(engine.table(plan, "row_tally"))
     plan = plan.given(every_row_is_used=tally["used"] == tally["rows_read"])
     [load] = records(engine.table(plan, "workload"))
     # An amount is no whole number, so each label has a word to itself.
-    bits = _WORD_BITS if plan.context["roles"].amount else int(load["busiest_voter"]).bit_length()
+    bits = _WORD_BITS if roles.amount else int(load["busiest_voter"]).bit_length()
     packing = Packing(labels=load["last_label"] + 1, bits=bits)
-    if bits <= _WORD_BITS and packing.words <= _MOST_WORDS_PER_ITEM_LABEL * load["labels_per_item"]:
+    if packing.pays(load["labels_per_item"]):
         plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing, word_keys=_word_keys(plan))
         size = load["voters"] * (packing.words + 1) * 16
     else:

@@ -16,6 +16,23 @@ def without_needless_cleaning(engine: Engine, plan: Plan) -> Plan:
     listed = sorted(texts, key=lambda role: role.sql)
     untidy = engine.table(plan.given(text_roles=listed), "untidy_columns").fetchall()
     tidy = {role: replace(role, type="clean", is_tidy=True) for at, role in enumerate(listed) if (at,) not in untidy}
+    return _with_roles(plan, tidy)
+
+
+def without_cleaning_of_labels(engine: Engine, plan: Plan) -> Plan:
+    """The same in a database, where only labels are few enough to look at, and text may have any type or collation."""
+    roles = plan.context["roles"]
+    labels = {role for role in _roles_on_votes(plan) if role.type == "text"} - {roles.voter, roles.item}
+    listed = sorted(labels, key=lambda role: role.sql)
+    if not listed:
+        return plan
+    as_bytes = [replace(role, sql=f'(cast({role.sql} as varchar) collate "C")') for role in listed]
+    untidy = engine.table(plan.given(text_roles=as_bytes), "untidy_labels").fetchall()
+    tidy = {role: replace(as_bytes[at], type="clean", is_tidy=True) for at, role in enumerate(listed)}
+    return _with_roles(plan, {role: tidy[role] for at, role in enumerate(listed) if (at,) not in untidy})
+
+
+def _with_roles(plan: Plan, tidy: dict[Role, Role]) -> Plan:
     roles = {
         name: [tidy.get(role, role) for role in found] if isinstance(found, list) else tidy.get(found, found)
         for name, found in vars(plan.context["roles"]).items()

@@ -132,6 +132,7 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "raw_parts": {},
         "listed_by": {},
         "word_keys": ["item"],
+        "in_one_statement": False,
         "has_echoes": True,
         "voter_range": (None, None),
         "weighted": bool(roles.count or roles.exposed),

@@ -1,6 +1,7 @@
 -- One row per item: a few words, with a 1 in the lane of each label that the item has.
 -- Words are doubles, which hold 53 bits exactly and add up twice as fast as DuckDB's overflow-safe integers.
-{{ config(materialized="table") }}
+-- Within one statement, a planner that sees the grouping knows that items are unique, and hashes them, not the votes.
+{{ config(materialized="ephemeral" if in_one_statement else "table") }}
 select
     {% for word in range(packing.words) %}
         cast(sum(case

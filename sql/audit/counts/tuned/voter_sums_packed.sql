@@ -3,6 +3,7 @@
 {{ config(materialized="table") }}
 {% set lanes = {"s": "s_#", "n": "n_#", "t": "s_0", "m": "n_0"} %}
 {% set keys = ("slice, " if roles.slice_by else "") ~ ("grouping_number, " if several_groupings else "") %}
+{% set same_slice = "slice is not distinct from" if "slice" in raw_parts else "slice =" %}
 {% set has_labels = packing.labels > 1 %}
 -- Selections are summed apart from exposures, over their own few rows, which takes half the time of summing both.
 with
@@ -31,11 +32,15 @@ with
 {% endfor %}
 
 choosers as (
-    select exposures.*, selections.* exclude ({{ "slice, " if roles.slice_by }}voter)
+    select
+        {% for word in range(packing.words) %}
+            selections.s_{{ word }},
+        {% endfor %}
+        exposures.*
     from exposures
     inner join selections
         on exposures.voter = selections.voter
-        {{ "and exposures.slice is not distinct from selections.slice" if roles.slice_by }}
+        {{ "and exposures." ~ same_slice ~ " selections.slice" if roles.slice_by }}
 ),
 
 members as (
@@ -52,7 +57,8 @@ members as (
         select
             {{ keys }}
             {% for product in products %}
-                {% set term = "least(n_#, 1)" if product == "voters" else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
+                {% set term = "least(n_#, 1)" if product == "voters"
+                    else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
                 [
                     {% for label in range(packing.labels) %}
                         sum({{ term | replace("#", label) }}){{ "," if not loop.last }}
@@ -78,11 +84,11 @@ members as (
 {% endfor %}
 
 sums as (
-    select seen.*, chosen.* exclude ({{ keys }}block_number)
+    select seen.*, chosen.ss, chosen.sn, chosen.st, chosen.sm, chosen.nt
     from exposures_summed as seen
     left join choosers_summed as chosen
         on seen.block_number = chosen.block_number
-        {{ "and seen.slice is not distinct from chosen.slice" if roles.slice_by }}
+        {{ "and seen." ~ same_slice ~ " chosen.slice" if roles.slice_by }}
         {{ "and seen.grouping_number = chosen.grouping_number" if several_groupings }}
 )
 
@@ -90,12 +96,12 @@ select
     {{ part_label("slice", raw_parts) if roles.slice_by else "''" }} as slice,
     {{ "sums.grouping_number" if several_groupings else 0 }} as grouping_number,
     block_numbers.block,
-    cast(labels.range as integer) as label_number,
+    cast(labels.place as integer) as label_number,
     {% for product in voter_products %}
-        coalesce(sums.{{ product }}[labels.range + 1], 0) as sum_{{ product }},
+        coalesce(sums.{{ product }}[labels.place + 1], 0) as sum_{{ product }},
     {% endfor %}
-    cast(sums.voters[labels.range + 1] as bigint) as voters
+    cast(sums.voters[labels.place + 1] as bigint) as voters
 from sums
 inner join {{ ref("block_numbers") }} as block_numbers on sums.block_number = block_numbers.block_number
-cross join range({{ packing.labels }}) as labels
-where sums.voters[labels.range + 1] > 0
+cross join (select unnest(generate_series(0, {{ packing.labels - 1 }})) as place) as labels
+where sums.voters[labels.place + 1] > 0
