@@ -136,3 +136,10 @@ def flat_world(seed):
 def test_plain_keys_agree_on_flat_tables(change, settings, tmp_path):
     flat_world(1).assign(**change).to_parquet(tmp_path / "votes.parquet")
     assert assert_plans_agree(tmp_path / "votes.parquet", **settings)
+
+
+@pytest.mark.parametrize("settings", [{"count": "copies", "strata": "day"}, {"amount": "spend"}])
+def test_voter_totals_alone_agree_where_there_are_no_labels(settings):
+    votes = flat_world(2).drop(columns=["attribute", "cluster"])
+    assert bl.audit(votes, **settings).plan.plans["voter_sums"] == "voter_sums_unlabelled"
+    assert_plans_agree(votes, **settings)

@@ -110,6 +110,8 @@ def _word_keys(plan: Plan) -> list[str]:
 
 def _with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     roles = plan.context["roles"]
+    if plan.plans["row_totals"] == "row_totals_as_written" and not (roles.attribute or roles.cluster or roles.slice_by):
+        return plan.using(voter_sums="voter_sums_unlabelled")
     [tally] = records(engine.table(plan, "row_tally"))
     plan = plan.given(every_row_is_used=tally["used"] == tally["rows_read"])
     [load] = records(engine.table(plan, "workload"))

@@ -9,6 +9,9 @@ select
     {% endif %}
     {{ fate("used") }} as fate,
     count(*) as row_count,
+    {% if not (roles.attribute or roles.cluster) %}
+        {{ total_selected("selected", roles) }} as selected,
+    {% endif %}
     {{ "sum(exposed)" if weighted else "count(*)" }} as exposed
 from {{ ref("votes") }} as votes
 where {{ "true" if every_row_is_used else is_used("votes.fate") }}
