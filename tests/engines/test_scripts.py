@@ -27,7 +27,7 @@ FUNCTIONS = {
     "bigquery": "acos array_length array_to_string extract generate_array greatest if least mod normalize safe_cast "
     "string_agg struct to_hex trunc unix_micros unnest datetime instr regexp_contains timestamp "
     "format is_nan safe_ordinal",
-    "databricks": "array_join concat concat_ws explode greatest least listagg rand sequence size try_cast "
+    "databricks": "array array_join concat concat_ws explode greatest least listagg rand sequence size try_cast "
     "unix_micros year convert_timezone locate raise_error regexp_like split_part",
 }
 
