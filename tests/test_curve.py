@@ -175,3 +175,15 @@ def test_numbered_slices_are_in_order_and_an_empty_one_is_counted():
     result = bl.curve(rows, slice_by="month", threshold=rows.score.mean(), bins=np.int64(2))
     assert column(result.metrics, "slice") == ["2", "10"]
     assert check_counts(result)["slices_without_rows"] == 1
+
+
+def test_sorted_rows_give_what_grouped_rows_do(monkeypatch):
+    random, size = np.random.default_rng(0), 300_000
+    scores = np.where(random.random(size) < 0.02, random.choice([0.0, -0.0, 0.5, np.inf, np.nan], size), 0.7)
+    rows = pd.DataFrame({"score": np.where(scores == 0.7, random.normal(size=size), scores)})
+    rows["label"] = random.choice([0, 1, np.nan], size, p=[0.7, 0.29, 0.01])
+    streamed = bl.curve(rows)
+    monkeypatch.setattr("blocklift_sql.analyses.curve.plan.DISTINCT_SHARE", 2)
+    grouped = bl.curve(rows)
+    assert ["thresholds" in result.plan.plans for result in (streamed, grouped)] == [True, False]
+    assert_same_results(streamed, grouped, [*TABLES, "checks"])

@@ -12,6 +12,8 @@ from blocklift_sql.inputs.roles import Placement, refuse_lists, single_roles
 from blocklift_sql.output.rows import Row
 
 LIMITS = SimpleNamespace(quantiles=5_000_000)
+# A sample with this share of distinct scores comes from about a million or more, where grouping them stops paying.
+SAMPLE_SIZE, DISTINCT_SHARE = 200_000, 0.9
 _CAUSES_FIRST = ["unreadable_count", "unreadable_score", "unreadable_label", "unreadable_treatment"]
 
 
@@ -50,8 +52,17 @@ def plan_curve(engine: Engine, settings: CurveSettings, place: Placement) -> Pla
 
 def count_scores(engine: Engine, plan: Plan) -> Plan:
     plan = without_needless_guard(engine, plan)
+    roles = plan.context["roles"]
+    is_plain = not (roles.slice_by or roles.count or roles.treatment or roles.where)
+    if engine.runs_in_steps and is_plain and _has_few_ties(engine, plan):
+        plan = plan.using(score_totals="score_totals_by_row", thresholds="thresholds_streamed")
     faults.raise_first(engine, plan, "score_checks", _CAUSES_FIRST, _details)
     return plan
+
+
+def _has_few_ties(engine: Engine, plan: Plan) -> bool:
+    [(scores,)] = engine.table(plan.given(sample_size=SAMPLE_SIZE), "score_sample").fetchall()
+    return bool(scores >= DISTINCT_SHARE * SAMPLE_SIZE)
 
 
 def _details(engine: Engine, plan: Plan, error: Row) -> str:

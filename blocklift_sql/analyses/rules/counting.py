@@ -4,6 +4,7 @@ import math
 from decimal import Context, Decimal
 
 from blocklift_sql.analyses import faults
+from blocklift_sql.analyses.rules import tuning
 from blocklift_sql.analyses.rules.plan import LIMITS
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
@@ -15,10 +16,7 @@ from blocklift_sql.output.rows import Row
 def count_itemsets(engine: Engine, plan: Plan) -> Plan:
     plan = without_needless_guard(engine, plan)
     if engine.runs_in_steps:
-        for length in range(1, plan.context["longest"]):
-            if not len(engine.table(plan, f"itemsets_{length}").filter("is_open")):
-                plan = plan.given(deepest=length)
-                break
+        plan = tuning.count_by_length(engine, plan)
     faults.raise_first(
         engine, plan, "basket_checks", ["unreadable_count", "no_rows", "no_items", "unknown_target_item"], _details
     )

@@ -36,7 +36,7 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
         raise InputError(f"Leave out count. An item counts once in each {roles.basket.name!r}, whatever its quantity.")
     longest = min(settings.max_length or _LONGEST, _LONGEST if has_lists or roles.item else len(cells))
     context = {"settings": settings, "roles": roles, "source": binding.source, "limits": LIMITS}
-    context["target_items"] = settings.target_items
+    context |= {"target_items": settings.target_items, "stems": None, "on_bitsets": False}
     figures = binding.columns_behind(roles.count)
     context["tally"] = tally_of(settings, binding.source.name, "baskets_source", figures=figures, keys=cells)
     order = (SLICE_ORDER if roles.slice_by else "") + "lift desc, count desc, antecedent, consequent"

@@ -2,7 +2,7 @@
 
 import duckdb
 
-from blocklift_sql.analyses.rules.result import RulesResult
+from blocklift_sql.analyses.rules.result import RulesResult, unsorted_rules
 from blocklift_sql.analyses.rules.settings import RulesSettings
 from blocklift_sql.errors import listing
 from blocklift_sql.inputs.roles import as_list
@@ -10,6 +10,7 @@ from blocklift_sql.output.rows import Row, records
 from blocklift_sql.output.text import check_lines, counted, paragraph, percent
 
 _MOST_RULES = 10
+_BEYOND_CHANCE = "lift > 1 and not could_be_chance"
 
 
 def summarize(result: RulesResult) -> str:
@@ -22,7 +23,7 @@ def summarize(result: RulesResult) -> str:
             f"confidence {percent(row['confidence'])}, count {row['count']:,}"
         )
         lines += paragraph(figures + ("; could be chance" if row["could_be_chance"] else ""), "    ")
-    if more := len(result.rules) - len(shown):
+    if more := len(unsorted_rules(result)) - len(shown):
         lines.append(f"  ... and {more:,} more: see --table rules")
     sections = [paragraph(headline(result)), lines, check_lines(records(result.checks))]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
@@ -30,12 +31,12 @@ def summarize(result: RulesResult) -> str:
 
 def strongest(result: RulesResult) -> duckdb.DuckDBPyRelation:
     """The rules that aren't redundant. Lift alone would put flukes of a few baskets first."""
-    rules = result.rules.filter("not redundant").project("*, lift > 1 and not could_be_chance as is_beyond_chance")
+    rules = unsorted_rules(result).filter("not redundant").project(f"*, {_BEYOND_CHANCE} as is_beyond_chance")
     return rules.order(f"is_beyond_chance desc, lift_low desc, {result.plan.tables['rules']}")
 
 
 def headline(result: RulesResult) -> str:
-    settings, total = result.settings, len(result.rules)
+    settings, total = result.settings, len(unsorted_rules(result))
     floors = f"support of {percent(settings.min_support)}"
     if settings.min_confidence:
         floors += f" and confidence of {percent(settings.min_confidence)}"
@@ -43,7 +44,7 @@ def headline(result: RulesResult) -> str:
     if not total:
         other_mend = "" if settings.consequent else ", or check that baskets hold more than one item"
         return f"No rule{aim} has {floors} or more. Lower that{other_mend}."
-    strong = len(strongest(result).filter("is_beyond_chance"))
+    strong = len(unsorted_rules(result).filter(f"not redundant and {_BEYOND_CHANCE}"))
     verdict = f"{strong:,} show" if strong > 1 else "one shows" if strong else "none shows"
     return (
         f"{counted(total, 'rule')}{aim} with {floors} or more. "

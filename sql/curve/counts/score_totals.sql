@@ -5,10 +5,8 @@ with used as (
     select
         slice,
         {{ "treatment_flag," if roles.treatment }}
-        case when outcome > {{ outcome("positive") }} then outcome else 0 end as fate,
         case when outcome <= {{ outcome("positive") }} then score end as score,
-        case when outcome <= {{ outcome("positive") }} then cast(copies as double) else 0 end as size,
-        case when outcome = {{ outcome("positive") }} then cast(copies as double) else 0 end as positives
+        {{ outcome_columns("copies") }}
     from {{ ref("scored_rows") }}
 )
 

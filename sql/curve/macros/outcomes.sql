@@ -23,3 +23,10 @@
         else 0
     end
 {%- endmacro %}
+
+{# From a row's outcome: its fate, which is 0 if it is used, and the cases and positives that it stands for. #}
+{% macro outcome_columns(copies) -%}
+    case when outcome > {{ outcome("positive") }} then outcome else 0 end as fate,
+    case when outcome <= {{ outcome("positive") }} then cast({{ copies }} as double) else 0 end as size,
+    case when outcome = {{ outcome("positive") }} then cast({{ copies }} as double) else 0 end as positives
+{%- endmacro %}

@@ -21,10 +21,11 @@ from (
         from {{ ref("basket_items") }} as found
     {% else %}
         from {{ ref("extensions_" ~ (n - 1)) }} as found
-        inner join {{ ref("itemsets_" ~ (n - 1)) }} as prefixes
+        inner join {{ ref(stems or "itemsets_" ~ (n - 1)) }} as prefixes
             on
                 found.item_number = prefixes.item_number
                 {{ "and found.prefix_number = prefixes.prefix_number" if n > 2 }}
+                {{ "and prefixes.length = " ~ (n - 1) if stems }}
         where prefixes.is_open{{ " and found.first_target is not null" if targets_only }}
     {% endif %}
 ) as candidates

@@ -5,6 +5,7 @@
         slice,
         baskets,
         itemset,
+        cast(itemset_number as bigint) * {{ deepest }} + {{ length }} as itemset_key,
         {{ length }} as length,
         count,
         is_consequent,

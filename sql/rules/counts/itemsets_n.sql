@@ -2,13 +2,17 @@
 -- that would take too much work, or if there are too many already.
 {{ config(materialized="table") }}
 with counted as (
-    select
-        prefix_number,
-        item_number,
-        count(*) as occurrences,
-        {{ "count(*)" if roles.basket else total("weight") }} as count
-    from {{ ref("extensions_" ~ n) }}
-    group by prefix_number, item_number
+    {% if on_bitsets %}
+        select * from {{ ref("bitset_counts_" ~ n) }}
+    {% else %}
+        select
+            prefix_number,
+            item_number,
+            count(*) as occurrences,
+            {{ "count(*)" if roles.basket else total("weight") }} as count
+        from {{ ref("extensions_" ~ n) }}
+        group by prefix_number, item_number
+    {% endif %}
 ),
 
 found as (

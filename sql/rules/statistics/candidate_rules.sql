@@ -9,6 +9,7 @@ with sides as (
         count(case when {{ is_antecedent }} then 1 end) as antecedents,
         -- In a basket any item may be the consequent, except those of the antecedent itself.
         {{ 0 if roles.consequent else total_where("targets" if target_items else "length", is_antecedent) }} as repeats,
+        {{ total_where("length", "length > 1") }} as most_rules,
         count(case when length = 1 {{ may_follow }} then 1 end) as consequents
     from {{ ref("itemsets") }}
     group by slice
@@ -16,5 +17,6 @@ with sides as (
 
 select
     slice,
+    most_rules,
     cast(antecedents as double) * consequents - repeats as candidates
 from sides

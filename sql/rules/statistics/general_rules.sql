@@ -1,5 +1,6 @@
 -- One row per rule: the best confidence of a rule with part of its antecedent, or -1. Each length hands its best on
 -- to the next, so a rule looks only at the antecedents that are one item shorter.
+{{ config(materialized="table") }}
 with best_2 as (
     select
         antecedent_key,
@@ -21,9 +22,9 @@ with best_2 as (
                 counts.antecedent_key,
                 counts.consequent_number,
                 counts.confidence,
-                {{ without_item("counts.antecedent_key", "members.item_number") }} as shorter_key
+                members.others_key as shorter_key
             from {{ ref("rule_counts") }} as counts
-            inner join {{ ref("members") }} as members on counts.antecedent_key = members.itemset
+            inner join {{ ref("members") }} as members on counts.antecedent_key = members.itemset_key
             where counts.length = {{ length }}
         ) as rules
         inner join best_{{ length - 1 }} as shorter

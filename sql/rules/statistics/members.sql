@@ -1,4 +1,4 @@
--- One row per frequent itemset and item in it. Empty if the input has an error.
+-- One row per frequent itemset and item in it, with the itemset of its other items. Empty if the input has an error.
 {{ config(materialized="table") }}
 with split as (
     select
@@ -11,14 +11,16 @@ with split as (
 select
     split.slice,
     split.baskets,
-    split.itemset,
+    split.itemset_key,
     split.length,
     split.count,
     items.item_number,
     items.label,
     items.is_consequent,
     {{ "items.is_target," if target_items }}
-    singles.count as item_count
+    singles.count as item_count,
+    others.itemset_key as others_key
 from split
 inner join {{ ref("items") }} as items on cast(split.member as integer) = items.item_number
 inner join {{ ref("itemsets_1") }} as singles on items.item_number = singles.item_number
+left join {{ ref("itemsets") }} as others on {{ without_item("split.itemset", "split.member") }} = others.itemset

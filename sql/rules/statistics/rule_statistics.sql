@@ -5,6 +5,7 @@ with tables as (
     select
         counts.*,
         family.candidates,
+        family.most_rules,
         counts.confidence <= general.general_confidence as redundant,
         counts.antecedent_count - counts.count as b,
         counts.consequent_count - counts.count as c,
@@ -65,8 +66,29 @@ p_values as (
     from tails
 ),
 
+-- No rank passes most_rules, so any other rule has a q-value of 1 and needs no sorting.
+promising as (
+    select
+        slice,
+        antecedent_key,
+        consequent_number,
+        candidates,
+        p_value
+    from p_values
+    where p_value * candidates < most_rules
+),
+
+ranked as (
+    {{ q_value_step("promising", "slice", tests="candidates") }}
+),
+
 q_values as (
-    {{ q_value_step("p_values", "slice", tests="candidates") }}
+    select
+        p_values.*,
+        case when p_values.p_value is not null then coalesce(ranked.q_value, 1) end as q_value
+    from p_values
+    left join ranked
+        on p_values.antecedent_key = ranked.antecedent_key and p_values.consequent_number = ranked.consequent_number
 )
 
 select
