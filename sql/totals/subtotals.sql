@@ -42,11 +42,22 @@ ways as (
     having min(adds_up) = 1 and max(part_rows) > 2
 ),
 
--- "north Total" is in a part of its own, but holds the label of the rows that it sums up.
+-- "north Total" is in a part of its own, but is the label of the rows that it sums up, with a word or two more.
 named as (
     {% for key in range(tally.keys | length) %}
         select own.labels, others.row_count + 1 as part_rows, others.kept_rows + own.kept_rows as part_kept_rows
-        from {{ ref("tallies") }} as own
+        from (
+            select
+                tallies.*,
+                case cuts.cut
+                    {% for words in ["^[^ ]+ ", "^[^ ]+ [^ ]+ ", " [^ ]+$", " [^ ]+ [^ ]+$"] %}
+                        when {{ loop.index }} then regexp_replace(tallies.blocklift_key_{{ key }}, '{{ words }}', '')
+                    {% endfor %}
+                end as stem
+            from {{ ref("tallies") }} as tallies
+            cross join (values (1), (2), (3), (4)) as cuts (cut)
+            where tallies.row_count = 1 and strpos(tallies.blocklift_key_{{ key }}, ' ') > 0
+        ) as own
         inner join (
             select
                 {% for figure in figures %}
@@ -60,13 +71,11 @@ named as (
             group by blocklift_key_{{ key }}, blocklift_slice
         ) as others
             on
-                own.blocklift_slice = others.blocklift_slice
+                own.blocklift_slice = others.blocklift_slice and own.stem = others.label
                 {% for figure in figures %}
                     and cast(own.top_{{ figure }} as real) = cast(others.sum_{{ figure }} as real)
                 {% endfor %}
-        where
-            own.row_count = 1 and others.label <> '' and own.blocklift_key_{{ key }} <> others.label
-            and strpos(' ' || own.blocklift_key_{{ key }} || ' ', ' ' || others.label || ' ') > 0
+        where others.label <> '' and own.blocklift_key_{{ key }} <> others.label
         union all
     {% endfor %}
     select labels, part_rows, part_kept_rows

@@ -111,3 +111,10 @@ def test_a_result_too_large_is_refused_within_limits(tmp_path, line, message):
     run = blocklift(*line.split(), tmp_path / "rows.parquet", "--threads=2", preexec_fn=capped)
     assert run.returncode == 2
     assert message in run.stderr
+
+
+def test_many_labels_with_equal_counts_are_searched_for_totals_within_limits(tmp_path):
+    columns = "'shop ' || n as shop, n / 7 as score, n % 3 = 0 as label, 1 + n % 2 as copies"
+    duckdb.execute(f"copy (select {columns} from range(100000) rows(n)) to '{tmp_path / 'rows.parquet'}'")
+    options = ["--count=copies", "--label=label and shop <> ''", "--threads=2"]
+    assert blocklift("curve", tmp_path / "rows.parquet", *options, preexec_fn=capped).returncode == 0
