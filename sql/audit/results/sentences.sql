@@ -75,7 +75,9 @@ select
                         || ' in all. The gap is beyond chance' || coalesce(' (a ratio of ' || possible || ')', '')
                         || case
                             when reason_code = 'small_gap'
-                                then ', though under the {{ "%g" % tier_floors.partially_detected }} times of a finding.'
+                                then
+                                    ', though under the {{ "%g" % tier_floors.partially_detected }} times'
+                                    || ' of a finding.'
                             else '.'
                         end
                         || case when is_as_it_looks then '' else ' ' || expectation end

@@ -12,8 +12,8 @@ with listed as (
                 weight,
             {% endif %}
             {{ loop.index0 }} as cell_number,
-            {{ each_value("cell_" ~ loop.index0, settings.list_separator, role) if has_lists else "cell_" ~ loop.index0 }}
-                as cell
+            {{ each_value("cell_" ~ loop.index0, settings.list_separator, role)
+                if has_lists else "cell_" ~ loop.index0 }} as cell
         from {{ ref("basket_rows" if roles.basket else "baskets") }}
         where {{ is_used("fate") }}
         {{ "union all" if not loop.last }}
