@@ -55,6 +55,10 @@ def test_rules_and_curves_as_views_in_one_schema(warehouse, materialize):
 def test_uplift_as_views(warehouse, materialize):
     (tables, settings), schema = cases.treated_scores(), f"uplift_{int(materialize)}"
     options = {"database": warehouse.database, "schema": schema, "materialize": materialize}
+    if isinstance(warehouse, Spark) and not materialize:
+        with pytest.raises(bl.InputError, match="Set materialize"):
+            bl.views(**warehouse.put(tables), **settings, **options, of="curve")
+        return
     bl.views(**warehouse.put(tables), **settings, **options, of="curve")
     assert_views_agree(warehouse, schema, bl.curve(**tables, **settings))
 
