@@ -136,6 +136,7 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "has_echoes": True,
         "voter_range": (None, None),
         "weighted": bool(roles.count or roles.exposed),
+        "grouping_count": len(roles.block) * (1 if settings.independent_rows else settings.placebo + 1),
         "several_groupings": len(roles.block) > 1 or settings.placebo > 0,
         "references": (references := named_references(settings.reference, roles.block)),
         "has_peers": len(references) < len(roles.block),

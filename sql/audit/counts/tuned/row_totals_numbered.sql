@@ -1,9 +1,8 @@
 -- The portable row_totals, grouped on as few small integers as the settings allow, so that DuckDB can count into an
 -- array instead of a hash table. An unused row's block doesn't matter, so its fate takes the block's place.
 {{ config(materialized="table") }}
-{% set groupings = (roles.block | length) * (1 if settings.independent_rows else settings.placebo + 1) %}
 -- A pass for each grouping keeps to arrays. Very many groupings share one pass, or the arrays would fill memory.
-{% set passes = range(groupings) if groupings <= 64 else [none] %}
+{% set passes = range(grouping_count) if grouping_count <= 64 else [none] %}
 with totals as (
     {% for grouping in passes %}
         select
