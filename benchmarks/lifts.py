@@ -1,9 +1,12 @@
 """Rules and curves, beside the libraries that people use for them. Ours start from a Parquet file."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import duckdb
 import fim
@@ -14,6 +17,12 @@ from sklearn import metrics
 import blocklift_sql as bl
 from benchmarks import shapes
 from benchmarks.timing import Comparison, cpu_medians
+
+_IN_A_PROCESS = """
+import re, sys, blocklift_sql as bl
+bl.rules(sys.argv[1], **eval(sys.argv[2])).summary()
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
 
 
 def _our_rules(file: str, support: float, longest: int) -> int:
@@ -43,10 +52,32 @@ def _beside_pyfim(case: str, limit: float, *job: object) -> Comparison:
     return Comparison(case, ours, "pyfim", theirs, limit)
 
 
+def _peak_gigabytes(file: str, **settings: object) -> float:
+    return int(subprocess.check_output([sys.executable, "-c", _IN_A_PROCESS, file, repr(settings)])) * 1024 / 1e9
+
+
+def _with_huge_baskets() -> str:
+    """100,000 sparse baskets of 5,000 items, and five that hold them all, which make 12 million pairs."""
+
+    def build(folder: Path) -> None:
+        random, popularity = np.random.default_rng(0), 1 / np.arange(1, 5001)
+        basket = np.r_[np.arange(100_000).repeat(5), np.arange(-5, 0).repeat(5000)]
+        item = np.r_[random.choice(5000, 500_000, p=popularity / popularity.sum()), np.tile(np.arange(5000), 5)]
+        duckdb.from_df(pd.DataFrame({"basket_id": basket, "item": item})).write_parquet(str(folder / "rows.parquet"))
+
+    return str(shapes.kept("huge_baskets", build) / "rows.parquet")
+
+
 def rules() -> Iterator[Comparison]:
     yield _beside_pyfim("Sparse rules, 1 million baskets", 0.5, shapes.baskets(1_000_000), 0.001, 3)
     for count in (4_000, 20_000):
         yield _beside_pyfim(f"Dense rules, {count:,} baskets", 6, shapes.survey(count), 0.1, 0)
+    peak = _peak_gigabytes(shapes.survey(20_000), min_support=0.1, max_length=0)
+    yield Comparison("Its peak process memory", peak, "a budget", 0.7, 1, "GB")
+    peak = _peak_gigabytes(_with_huge_baskets(), min_support=0.0001)
+    yield Comparison("Peak memory with five huge baskets", peak, "a budget", 0.7, 1, "GB")
+    peak = _peak_gigabytes(shapes.survey(1_000_000), memory_limit="1GB")
+    yield Comparison("Peak memory for a million dense baskets", peak, "`memory_limit`", 1, 1, "GB")
 
 
 def _our_curve(file: str) -> None:

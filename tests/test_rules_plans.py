@@ -1,11 +1,14 @@
 """Every way of counting itemsets gives the same counts, and so the same rules."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import blocklift_sql as bl
 from blocklift_sql.analyses.rules import tuning
+from blocklift_sql.analyses.rules.plan import LIMITS
 from tests.support import assert_same_results
 
 random = np.random.default_rng(0)
@@ -25,7 +28,8 @@ SHAPES = {
 def itemsets(result):
     lengths = range(1, result.plan.context["deepest"] + 1)
     tables = (result._engine.table(result.plan, f"itemsets_{length}") for length in lengths)
-    return sorted(row for table in tables for row in table.select("itemset, count, occurrences").fetchall())
+    columns = "itemset_number, prefix_number, item_number, count, occurrences"
+    return [rows for table in tables if (rows := sorted(table.select(columns).fetchall()))]
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -33,11 +37,17 @@ def test_every_plan_gives_the_same_counts(shape, monkeypatch):
     rows, options = SHAPES[shape]
     monkeypatch.setattr(tuning, "LARGEST_BATCH", 37)
     results = {}
+    if shape in ("repeated items", "weighted lists"):
+        monkeypatch.setattr(tuning, "CANDIDATES_PER_PASS", 14)
+        monkeypatch.setattr(tuning, "LISTS_SHARE_OF_MEMORY", 1e-9)
+        monkeypatch.setattr(tuning, "_MOST_LISTING_PASSES", 2)
     for on_bitsets in (False, True):
         monkeypatch.setattr(tuning, "_bitsets_are_cheaper", lambda *_, answer=on_bitsets: answer)
         results[on_bitsets] = bl.rules(rows, min_support=0.04, **options)
-        assert ("item_bitsets" in results[on_bitsets]._engine.fetched) == on_bitsets
-    monkeypatch.setattr(tuning, "_cheaper_way", lambda _engine, plan, _length: plan)
+        fetched = results[on_bitsets]._engine.fetched
+        assert ("item_bitsets" in fetched) == on_bitsets
+        assert ({"basket_items_1", "frequent_counts_3_1"} <= fetched) == (tuning.CANDIDATES_PER_PASS == 14)
+    monkeypatch.setattr(tuning, "count_by_length", lambda _engine, plan: plan)
     portable = bl.rules(rows, min_support=0.04, **options)
     assert len(portable.rules) > 4
     for result in results.values():
@@ -59,3 +69,28 @@ def test_dense_baskets_are_counted_on_bitsets_in_little_memory():
 def test_sparse_baskets_are_not():
     rows = pd.DataFrame({"basket_id": np.arange(4000) // 2, "item": np.arange(4000) % 1000})
     assert "item_bitsets" not in bl.rules(rows, min_support=0)._engine.fetched
+
+
+def test_a_count_that_is_cut_short_still_names_a_support_that_works(monkeypatch):
+    monkeypatch.setattr(tuning, "CANDIDATES_PER_PASS", 5)
+    monkeypatch.setattr(LIMITS, "rules", 6)
+    with pytest.raises(bl.InputError, match="too many combinations") as caught:
+        bl.rules(LONG)
+    support = float(re.search(r"min_support ([\d.]+)\.$", str(caught.value))[1])
+    assert len(bl.rules(LONG, min_support=support).checks) > 0
+    assert support > ANSWERS.mean().nlargest(3).min()
+
+
+def test_the_limit_on_work_is_that_of_the_cheaper_way(monkeypatch):
+    monkeypatch.setattr(LIMITS, "work", 100)
+    assert len(bl.rules(LONG).rules) == 90
+    monkeypatch.setattr(LIMITS, "work", 10)
+    with pytest.raises(bl.InputError, match="too many combinations"):
+        bl.rules(LONG)
+
+
+def test_a_refusal_names_an_outsized_basket_and_the_length_that_fits(monkeypatch):
+    monkeypatch.setattr(LIMITS, "candidates", 20_000)
+    rows = pd.DataFrame({"basket_id": [0] * 100 + list(range(1, 500)), "item": np.arange(599) % 100})
+    with pytest.raises(bl.InputError, match=r"max_length 2, or leaving out the largest .* holds 100 frequent items"):
+        bl.rules(rows, min_support=0)

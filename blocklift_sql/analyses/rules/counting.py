@@ -36,6 +36,8 @@ def _details(engine: Engine, plan: Plan, error: Row) -> str:
     mends = [f"min_support {support:f}"] if support is not None and support <= 1 else []
     if error["count"] > 2:
         mends.append(f"max_length {error['count'] - 1}")
+    for (size,) in engine.table(plan, "outsized_basket").fetchall():
+        mends.append(f"leaving out the largest baskets with `where`: one holds {size:,} frequent items")
     if plan.context["roles"].slice_by:
         mends.append("leaving out the smallest slices, where every combination has enough support")
     return f" Try {', or '.join(mends) or 'leaving out the commonest items with `where`'}."
@@ -45,10 +47,11 @@ def _safe_support(engine: Engine, plan: Plan, counted: int) -> Decimal | None:
     """If some length has no more itemsets than m items can form, no greater length has (Kruskal and Katona)."""
     [(baskets,)] = engine.table(plan, "basket_checks").filter("name = 'baskets'").select("count").fetchall()
     lengths = range(2, plan.context["longest"] + 1)
+    rows_per_itemset = min(baskets, plan.context.get("rows_per_candidate", baskets))
 
     def fits(items: int) -> bool:
         rules = sum(length * math.comb(items, length) for length in lengths)
-        return bool(rules <= LIMITS.rules and rules * baskets <= LIMITS.work)
+        return bool(rules <= LIMITS.rules and rules * rows_per_itemset <= LIMITS.work)
 
     items = 2
     while fits(items + 1):

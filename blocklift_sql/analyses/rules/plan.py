@@ -14,6 +14,9 @@ from blocklift_sql.inputs.wide import as_listed
 LIMITS = SimpleNamespace(rules=2_000_000, work=1_000_000_000, candidates=50_000_000)
 # The subsets of a longer itemset would alone pass the limit on rules.
 _LONGEST = 18
+# What tuning.py replaces, where steps run one at a time.
+_SWITCHES = ("in_steps", "stems", "on_bitsets", "checks_siblings", "has_outsized_basket", "counted_parts")
+_UNTUNED = {**dict.fromkeys(_SWITCHES), "counted_length": 2, "passes": 1}
 _SINGLE_ROLES = ("basket", "item", "consequent", "count", "slice_by", "where")
 
 
@@ -36,7 +39,9 @@ def plan_rules(engine: Engine, settings: RulesSettings, place: Placement) -> Pla
         raise InputError(f"Leave out count. An item counts once in each {roles.basket.name!r}, whatever its quantity.")
     longest = min(settings.max_length or _LONGEST, _LONGEST if has_lists or roles.item else len(cells))
     context = {"settings": settings, "roles": roles, "source": binding.source, "limits": LIMITS}
-    context |= {"target_items": settings.target_items, "stems": None, "on_bitsets": False}
+    # Targets and consequents come last in an itemset, so only this many of its items can end a rule.
+    most_consequents = 1 if roles.consequent else len(settings.target_items) or longest
+    context |= {"target_items": settings.target_items, "most_consequents": most_consequents, **_UNTUNED}
     figures = binding.columns_behind(roles.count)
     context["tally"] = tally_of(settings, binding.source.name, "baskets_source", figures=figures, keys=cells)
     order = (SLICE_ORDER if roles.slice_by else "") + "lift desc, count desc, antecedent, consequent"

@@ -1,4 +1,4 @@
-"""DuckDB's stepwise run: each length of itemset is counted in the cheaper of two ways."""
+"""DuckDB's stepwise run: each length of itemset is counted in the cheaper of two ways, and in passes if it is large."""
 
 import math
 from collections.abc import Iterator
@@ -6,33 +6,76 @@ from contextlib import contextmanager
 
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
+from blocklift_sql.output.rows import Row, records
 
 LARGEST_BATCH = 4096
-BITS_PER_ROW = 512
+BITS_PER_ROW = 256
 """About as many bits are counted in the time that one row of extensions takes."""
+CANDIDATES_PER_PASS = 2_000_000
+"""Each takes about 150 bytes while it is counted."""
+LISTS_SHARE_OF_MEMORY = 0.35
+_MOST_LISTING_PASSES = 32
 
 
 def count_by_length(engine: Engine, plan: Plan) -> Plan:
-    # These read the source, whose own joins need the optimizer.
-    engine.fetch(plan, ["basket_size", "batch_sizes"])
+    # This reads the source, whose own joins need the optimizer.
+    plan = _list_baskets(engine, _with_batches(engine, plan).given(in_steps=True))
+    plan = plan.given(has_outsized_basket=len(engine.table(plan, "outsized_basket")) > 0)
     with _joins_as_written(engine):
         for length in range(1, plan.context["longest"] + 1):
-            way = _cheaper_way(engine, plan, length) if length > 1 else plan
-            if not len(engine.table(way, f"itemsets_{length}").filter("is_open")):
-                return plan.given(deepest=length)
+            [costs] = records(engine.table(plan, f"counting_costs_{length}"))
+            if not costs["candidates"] or length == plan.context["longest"]:
+                break
+            _count(engine, plan, length + 1, costs)
+        plan = plan.given(deepest=max(length if costs["itemsets"] else length - 1, 2))
+        engine.fetch(plan, ["itemsets"])
     return plan
 
 
-def _cheaper_way(engine: Engine, plan: Plan, length: int) -> Plan:
+def _with_batches(engine: Engine, plan: Plan) -> Plan:
     [(baskets, weights)] = engine.table(plan, "batch_sizes").fetchall()
     batches = math.ceil(baskets / LARGEST_BATCH)
-    plan = plan.given(stems=f"stems_{length}", batch_size=math.ceil(baskets / batches))
-    return plan.given(on_bitsets=_bitsets_are_cheaper(engine, plan, length, batches + weights - 1))
+    size = math.ceil(baskets / batches)
+    return plan.given(batch_size=size, rows_per_candidate=(batches + weights - 1) * (1 + size / BITS_PER_ROW))
 
 
-def _bitsets_are_cheaper(engine: Engine, plan: Plan, length: int, batches: int) -> bool:
-    [(extensions, candidates)] = engine.table(plan, f"counting_costs_{length}").fetchall()
-    return bool(candidates * batches * (1 + plan.context["batch_size"] / BITS_PER_ROW) < extensions)
+def _list_baskets(engine: Engine, plan: Plan) -> Plan:
+    """DuckDB can't spill lists that are still growing."""
+    [(needed, allowed)] = engine.table(plan, "listing_size").fetchall()
+    passes = min(math.ceil(needed / (allowed * LISTS_SHARE_OF_MEMORY)), _MOST_LISTING_PASSES)
+    if passes <= 1:
+        engine.fetch(plan, ["basket_items"])
+        return plan
+    parts = list(_in_passes(engine, plan, "basket_items", passes))
+    return plan.using(basket_items="basket_items_from_parts").given(parts=len(parts))
+
+
+def _count(engine: Engine, plan: Plan, length: int, costs: Row) -> None:
+    extension_rows, candidates = costs["extension_rows"], costs["candidates"]
+    on_bitsets = _bitsets_are_cheaper(plan, extension_rows, candidates)
+    plan = plan.given(stems=f"stems_{length}", counted_length=length, on_bitsets=on_bitsets)
+    # Counting only the candidates takes a join, which pays if the other combinations could fill a pass.
+    plan = plan.given(checks_siblings=length > 2 and costs["combinations"] > CANDIDATES_PER_PASS)
+    parts, found = [], 0
+    if (passes := math.ceil(min(extension_rows, candidates) / CANDIDATES_PER_PASS)) > 1:
+        for part in _in_passes(engine, plan, f"frequent_counts_{length}", passes):
+            parts.append(part)
+            found += len(engine.table(plan, part))
+            if found > plan.context["limits"].rules:
+                break  # They will be refused, whatever the rest holds.
+    engine.fetch(plan.given(counted_parts=parts), [f"itemsets_{length}"])
+
+
+def _bitsets_are_cheaper(plan: Plan, extension_rows: float, candidates: int) -> bool:
+    return bool(candidates * plan.context["rows_per_candidate"] < extension_rows)
+
+
+def _in_passes(engine: Engine, plan: Plan, model: str, passes: int) -> Iterator[str]:
+    """Stores a share of the model's rows at a time, and names each table."""
+    for this_pass in range(passes):
+        part = f"{model}_{this_pass}"
+        engine.set_aside(plan.given(passes=passes, this_pass=this_pass), model, part)
+        yield part
 
 
 @contextmanager

@@ -6,14 +6,18 @@
 select
     {{ "weight," if not roles.basket }}
     {{ "first_target," if target_items }}
+    {{ "family_number," if checks_siblings and n > 2 }}
     item_numbers,
+    last_item,
     prefix_number,
     item_number
 from (
     select
         {{ "found.weight," if not roles.basket }}
         {{ "found.first_target," if target_items }}
+        {{ "prefixes.prefix_number as family_number," if checks_siblings and n > 2 }}
         found.item_numbers,
+        found.last_item,
         {{ "0" if n == 1 else "prefixes.itemset_number" }} as prefix_number,
         {{ "0" if n == 1 else "found.item_number" }} as last_number,
         unnest(found.item_numbers) as item_number
@@ -26,7 +30,11 @@ from (
                 found.item_number = prefixes.item_number
                 {{ "and found.prefix_number = prefixes.prefix_number" if n > 2 }}
                 {{ "and prefixes.length = " ~ (n - 1) if stems }}
-        where prefixes.is_open{{ " and found.first_target is not null" if targets_only }}
+        where
+            prefixes.is_open
+            and found.item_number < found.last_item
+            {{ "and found.first_target is not null" if targets_only }}
+            {{ "and prefixes.itemset_number % " ~ passes ~ " = " ~ this_pass if passes > 1 and n == counted_length }}
     {% endif %}
 ) as candidates
 where item_number > last_number{{ " and item_number >= first_target" if targets_only }}

@@ -4,13 +4,11 @@
     select
         slice,
         baskets,
-        itemset,
-        cast(itemset_number as bigint) * {{ deepest }} + {{ length }} as itemset_key,
         {{ length }} as length,
         count,
         is_consequent,
         {{ "targets," if target_items }}
-        is_refused
+        refused_length
     from {{ ref("itemsets_" ~ length) }}
     {{ "union all" if not loop.last }}
 {% endfor %}

@@ -1,38 +1,37 @@
--- One row per frequent itemset of {{ n }} items. `is_open` marks those to extend, and `is_refused` all of them if
--- that would take too much work, or if there are too many already.
+-- One row per frequent itemset of {{ n }} items. `is_open` marks those to extend. None is if there are too many
+-- already, or if that would take too much work: `refused_length` is then the length that is out of reach.
 {{ config(materialized="table") }}
+{% set ends_in_target = target_items and n == longest - 1 %}
 with counted as (
-    {% if on_bitsets %}
-        select * from {{ ref("bitset_counts_" ~ n) }}
-    {% else %}
-        select
-            prefix_number,
-            item_number,
-            count(*) as occurrences,
-            {{ "count(*)" if roles.basket else total("weight") }} as count
-        from {{ ref("extensions_" ~ n) }}
-        group by prefix_number, item_number
-    {% endif %}
+    {% for name in counted_parts or ["frequent_counts_" ~ n] %}
+        select * from {{ ref(name) }}
+        {{ "union all" if not loop.last }}
+    {% endfor %}
 ),
 
 found as (
     select
-        counted.*,
-        items.slice,
-        items.baskets,
-        items.is_consequent,
+        counted.prefix_number,
+        counted.item_number,
+        counted.occurrences,
+        counted.count,
+        counted.slice,
+        counted.baskets,
+        counted.is_consequent,
+        {{ "coalesce(counted.companions, prefixes.companions)" if n > 1 else "counted.companions" }} as companions,
         {% if target_items %}
-            {{ "prefixes.targets + " if n > 1 }}case when items.is_target then 1 else 0 end as targets,
+            {{ "prefixes.targets + " if n > 1 }}case when counted.is_target then 1 else 0 end as targets,
         {% endif %}
-        {{ "prefixes.itemset" if n > 1 else "','" }} || cast(counted.item_number as varchar) || ',' as itemset,
         cast(row_number() over (order by counted.prefix_number, counted.item_number) as integer) as itemset_number,
+        {% if in_steps %}
+            row_number() over (partition by counted.slice, counted.prefix_number order by counted.item_number desc)
+            - 1 as later_siblings,
+        {% endif %}
         {{ "prefixes.rules" if n > 1 else 0 }} as earlier_rules
     from counted
-    inner join {{ ref("items") }} as items on counted.item_number = items.item_number
     {% if n > 1 %}
         inner join {{ ref("itemsets_" ~ (n - 1)) }} as prefixes on counted.prefix_number = prefixes.itemset_number
     {% endif %}
-    where {{ is_frequent("counted.count", "items.baskets", settings) }}
 ),
 
 sized as (
@@ -45,30 +44,33 @@ sized as (
             found.earlier_rules + {{ n if n > 1 else 0 }} * count(*) over () as rules,
         {% endif %}
         -- The rows that extending would make, and the most itemsets that they could be counted into.
-        {% if target_items and n == longest - 1 %}
-            sum(found.occurrences) over () * sizes.target_companions / {{ n + 1 }} as work,
-            cast(count(*) over () as double)
-            * least({{ ratio("sizes.frequent_items", n + 1) }}, {{ target_items | length }}) as candidates
-        {% else %}
-            sum(found.occurrences) over () * sizes.companions / {{ n + 1 }} as work,
-            cast(count(*) over () as double) * sizes.frequent_items / {{ n + 1 }} as candidates
-        {% endif %}
+        sum(found.occurrences * found.companions) over () / {{ n + 1 }} as extension_rows,
+        {% set endings = "found.later_siblings" if in_steps else ratio("frequent.item_count", n + 1) %}
+        sum({{ "least(" ~ endings ~ ", " ~ target_items | length ~ ")" if ends_in_target else endings }}) over ()
+            as candidates
     from found
-    cross join {{ ref("basket_size") }} as sizes
+    {% if not in_steps %}
+        cross join (select count(*) as item_count from {{ ref("items") }} where may_be_frequent) as frequent
+    {% endif %}
 ),
 
 judged as (
     select
         *,
-        rules > {{ limits.rules }}
-        {% if n < longest %}
-            or work > {{ limits.work }} or least(work, candidates) > {{ limits.candidates }}
-        {% endif %}
-            as is_refused
+        case
+            when rules > {{ limits.rules }} then {{ n }}
+            {% if n < longest %}
+                when least(extension_rows, candidates) > {{ limits.candidates }} then {{ n + 1 }}
+                when
+                    extension_rows > {{ limits.work }}
+                    {{ "and candidates * " ~ literal(rows_per_candidate) ~ " > " ~ limits.work if in_steps }}
+                    then {{ n + 1 }}
+            {% endif %}
+        end as refused_length
     from sized
 )
 
 select
     *,
-    not is_refused and not is_consequent as is_open
+    refused_length is null and not is_consequent as is_open
 from judged

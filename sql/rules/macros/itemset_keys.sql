@@ -12,9 +12,18 @@
     {{ count }} > 0 and {{ ratio(count, baskets) }} >= {{ literal(settings.min_support) }}
 {%- endmacro %}
 
-{# An itemset's key lists its item numbers in order, as ',3,17,42,'. #}
-{% macro without_item(key, item_number) -%}
-    replace({{ key }}, ',' || cast({{ item_number }} as varchar) || ',', ',')
+{# Itemsets are numbered within each length, and none has 100 items. #}
+{% macro itemset_key(itemset_number, length) -%}
+    cast({{ itemset_number }} as bigint) * 100 + {{ length }}
+{%- endmacro %}
+
+{# Of the numbered columns of `subsets`, the one for this `place`. #}
+{% macro at_place(column, places) -%}
+    case places.place
+        {% for place in places %}
+            when {{ place }} then subsets.{{ column }}_{{ place }}
+        {% endfor %}
+    end
 {%- endmacro %}
 
 {# Whether a cell names no item: it is missing, or a list of nothing. #}

@@ -1,5 +1,5 @@
 -- One row per basket and fate. Where each row is a basket, identical rows are one basket with a weight.
-{{ config(materialized="table") }}
+{{ config(materialized="ephemeral" if roles.basket else "table") }}
 {% if roles.basket %}
     select
         {{ "slice" if roles.slice_by else "''" }} as slice,

@@ -1,28 +1,31 @@
 -- One row per rule with enough support: the baskets that hold its antecedent, its consequent, and both.
-{{ config(materialized="table") }}
-with antecedents as (
-    select
-        itemset_key,
-        count,
-        string_agg(label, {{ separator() }} order by label) as labels
-    from {{ ref("members") }}
-    group by itemset_key, count
+{{ config(materialized="ephemeral") }}
+with by_place as (
+    {% for length in range(2, deepest + 1) %}
+        {% set places = (range(1, length + 1) | list)[-most_consequents:] %}
+        select
+            subsets.count,
+            {{ itemset_key(at_place("antecedent", places), length - 1) }} as antecedent_key,
+            {{ at_place("antecedent_count", places) }} as antecedent_count,
+            {{ at_place("consequent", places) }} as consequent_number,
+            {{ at_place("general", places) }} as general_confidence
+        from {{ ref("subsets_" ~ length) }} as subsets
+        cross join (values ({{ places | join("), (") }})) as places (place)
+        {{ "union all" if not loop.last }}
+    {% endfor %}
 )
 
 select
-    members.slice,
-    members.baskets,
-    members.length,
-    antecedents.itemset_key as antecedent_key,
-    antecedents.labels as antecedent_labels,
-    antecedents.count as antecedent_count,
-    members.item_number as consequent_number,
-    members.label as consequent,
-    members.item_count as consequent_count,
-    members.count,
-    {{ ratio("members.count", "antecedents.count") }} as confidence
-from {{ ref("members") }} as members
-inner join antecedents on members.others_key = antecedents.itemset_key
+    singles.slice,
+    singles.baskets,
+    by_place.antecedent_key,
+    by_place.antecedent_count,
+    by_place.consequent_number,
+    singles.count as consequent_count,
+    by_place.count,
+    {{ ratio("by_place.count", "by_place.antecedent_count") }} <= by_place.general_confidence as redundant
+from by_place
+inner join {{ ref("itemsets_1") }} as singles on by_place.consequent_number = singles.item_number
 {% if target_items or roles.consequent %}
-    where members.{{ "is_target" if target_items else "is_consequent" }}
+    where singles.{{ "targets = 1" if target_items else "is_consequent" }}
 {% endif %}

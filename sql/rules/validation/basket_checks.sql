@@ -33,11 +33,11 @@ from {{ ref("items") }}
 group by cell_number, {{ likeness("item") }}
 having min(item) <> max(item)
 union all
-{{ check("too_many_rules", "error", count="min(length)", message=literal(
+{{ check("too_many_rules", "error", count="min(refused_length)", message=literal(
     "At min_support %s there would be too many combinations of items to count." % settings.min_support
 )) }}
 from {{ ref("itemsets") }}
-where is_refused
+where refused_length is not null
 having count(*) > 0
 {% if target_items %}
     union all

@@ -19,6 +19,7 @@ select
     prefix_number,
     item_number,
     {{ total("holders") }} as occurrences,
-    {{ total("holders * weight") }} as count
+    {{ total("holders * weight") }} as count,
+    cast(null as double) as companions
 from batches
 group by prefix_number, item_number

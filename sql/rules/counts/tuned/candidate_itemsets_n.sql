@@ -13,4 +13,4 @@ inner join {{ ref("itemsets_" ~ (n - 1)) }} as siblings
 {% if target_items and n == longest %}
     inner join {{ ref("items") }} as items on siblings.item_number = items.item_number and items.is_target
 {% endif %}
-where prefixes.is_open
+where prefixes.is_open{{ " and prefixes.itemset_number % " ~ passes ~ " = " ~ this_pass if passes > 1 }}

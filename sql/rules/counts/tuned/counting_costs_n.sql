@@ -1,10 +1,7 @@
--- One row: the rows that each way of counting itemsets of {{ n }} would make.
-with families as (
-    select count(*) as siblings
-    from {{ ref("itemsets_" ~ (n - 1)) }}
-    group by slice, prefix_number
-)
-
+-- One row: how many itemsets of {{ n }} there are, and what extending them would make. NULL if none is open.
 select
-    (select max(itemsets.work) from {{ ref("itemsets_" ~ (n - 1)) }} as itemsets) as extensions,
-    (select sum(families.siblings * (families.siblings + 1) / 2) from families) as candidates
+    count(*) as itemsets,
+    count(*) * (select count(*) from {{ ref("itemsets_1") }}) as combinations,
+    max(case when is_open then extension_rows end) as extension_rows,
+    max(case when is_open then candidates end) as candidates
+from {{ ref("itemsets_" ~ n) }}

@@ -8,7 +8,7 @@ with stems_{{ n - 1 }} as (
         item_number,
         is_open
     from {{ ref("itemsets_" ~ (n - 1)) }}
-    qualify is_open and item_number < max(item_number) over (partition by slice, prefix_number)
+    where is_open and later_siblings > 0
 ){{ "," if n > 2 }}
 {% for length in range(n - 2, 0, -1) %}
     stems_{{ length }} as (
