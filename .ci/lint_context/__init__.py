@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from jinja2.runtime import Macro
 from msgspec.structs import asdict
 
-from blocklift_sql.analyses.audit.counting import Packing
+from blocklift_sql.analyses.audit.voter_sums import Packing
 from blocklift_sql.analyses.registry import choose
 from blocklift_sql.analyses.totals import Tally
 from blocklift_sql.compiler.layout import laid_out

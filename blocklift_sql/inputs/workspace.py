@@ -38,6 +38,13 @@ class Workspace:
         """A name for a table or scratch file that nothing else here has."""
         return f"blocklift_{stem}_{next(self._serial)}"
 
+    @contextmanager
+    def joining_as_written(self) -> Iterator[None]:
+        """Meanwhile, joins run in the order given, and the right side of each is the one that is held in memory."""
+        self.connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+        yield
+        self.connection.execute("reset disabled_optimizers")
+
     def close(self) -> None:
         self.connection.close()
         self._remove_scratch()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
-from blocklift_sql.analyses.audit import counting
+from blocklift_sql.analyses.audit import coding, voter_sums
 from blocklift_sql.analyses.audit.plan import plan_audit
 from blocklift_sql.engines import open_engine, running
 from blocklift_sql.inputs.sources import Source
@@ -28,7 +28,7 @@ def assert_plans_agree(votes, **settings):
             actual = tuned._engine.table(tuned.plan, model).order(order).df()
             is_exact = model != "stratum_totals" and "amount" not in settings
             pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
-    assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (counting.BYTES_PER_PART < 10_000)
+    assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (voter_sums.BYTES_PER_PART < 10_000)
     assert "voter_sums" not in portable.plans
     return tuned.plan.context.get("packing")
 
@@ -67,9 +67,9 @@ def random_world(seed, attributes=12):
         )
     ),
 )
-@pytest.mark.parametrize("part_bytes", [counting.BYTES_PER_PART, 1500])
+@pytest.mark.parametrize("part_bytes", [voter_sums.BYTES_PER_PART, 1500])
 def test_packing_agrees_on_random_worlds(seed, settings, part_bytes, monkeypatch):
-    monkeypatch.setattr(counting, "BYTES_PER_PART", part_bytes)
+    monkeypatch.setattr(voter_sums, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(seed)
     assert assert_plans_agree(votes, **tables, **settings)
 
@@ -86,9 +86,9 @@ def test_a_full_lane_does_not_carry(busiest):
     assert packing.words > 1
 
 
-@pytest.mark.parametrize("part_bytes", [counting.BYTES_PER_PART, 1500])
+@pytest.mark.parametrize("part_bytes", [voter_sums.BYTES_PER_PART, 1500])
 def test_many_labels_on_few_items_are_not_packed(part_bytes, monkeypatch):
-    monkeypatch.setattr(counting, "BYTES_PER_PART", part_bytes)
+    monkeypatch.setattr(voter_sums, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(0)
     votes["item_id"] = range(len(votes))
     assert assert_plans_agree(votes, voters=tables["voters"], attribute="item_id") is None

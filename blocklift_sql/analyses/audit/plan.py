@@ -41,7 +41,7 @@ _PERSONAL = (
     "ballots",
     "selections",
 )
-_PERSONAL_IF_PAIRED = ("row_totals", "item_cells", "stratum_totals")
+_PERSONAL_IF_PAIRED = ("row_totals", "block_totals", "item_baselines", "merged_items", "item_cells", "stratum_totals")
 _SINGLE_ROLES = (
     *("voter_where", "item_where"),
     *("voter", "item", "selected", "cluster", "voters_key", "items_key", "where", "latest", "count", "exposed"),
@@ -129,9 +129,11 @@ def _context(settings: AuditSettings, sources: Mapping[str, Source], roles: Simp
         "slices_apart": False,
         "every_row_is_used": False,
         "voters_keep_their_blocks": False,
-        "raw_parts": {},
-        "listed_by": {},
-        "word_keys": ["item"],
+        "is_checked": False,
+        "voters_repeat": True,
+        "raw_cells": {},
+        "coded": (),
+        "label_slots": 0,
         "in_one_statement": False,
         "has_echoes": True,
         "voter_range": (None, None),

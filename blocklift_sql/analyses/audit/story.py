@@ -70,7 +70,8 @@ class Story:
         self._on_labels = result.findings.filter("kind <> 'block' and not is_mirror")
         self.findings = first(self._on_labels, order, most_findings)
         self.small_gaps = first(told.filter("kind <> 'block'"), order, 0 if self.findings.rows else _MOST_SMALL_GAPS)
-        self.pooled = records(result.target_lift.order("p_value").limit(_MOST_POOLED))
+        has_targets = result.plan.context["has_targets"]
+        self.pooled = records(result.target_lift.order("p_value").limit(_MOST_POOLED)) if has_targets else []
         self.has_labels = len(result.detection.filter("basis <> 'overall'")) > 0
         self._untested = told.filter("kind = 'block' and effect is null and reason_code <> 'reference'")
         self.readouts = self._readouts(told.filter("kind = 'block' and effect is not null"))

@@ -4,7 +4,7 @@ select
     kind,
     label,
     cast(row_number() over (order by kind, label) as integer) as label_number
-from {{ ref("labels") }}
+from {{ ref("label_cells") }}
 group by kind, label
 union all
 select

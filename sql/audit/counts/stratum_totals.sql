@@ -1,16 +1,19 @@
 -- One row per block, stratum and label. `expected` is its selections at everyone's rate on the items that it saw.
-{{ config(materialized="table") }}
+{{ config(materialized="table" if is_stratified else "ephemeral") }}
 with totals as (
-    select
-        block_id,
-        stratum,
-        label_number,
-        sum(exposed) as exposed,
-        sum(selected) as selected,
-        sum(expected) as expected
-    from {{ ref("item_cells") }}
-    inner join {{ ref("item_labels") }} using (item)
-    group by block_id, stratum, label_number
+    {% if is_stratified %}
+        select
+            block_id,
+            stratum,
+            label_number,
+            sum(exposed) as exposed,
+            sum(selected) as selected,
+            sum(expected) as expected
+        from {{ with_labels(ref("item_cells"), ref, label_slots) }}
+        group by block_id, stratum, label_number
+    {% else %}
+        select block_id, '' as stratum, label_number, exposed, selected, expected from {{ ref("pair_sums_0") }}
+    {% endif %}
 )
 
 select audit_id, block_id, in_rest, stratum, label_number, exposed, selected, expected

@@ -4,34 +4,51 @@
 {{ config(materialized="table") }}
 with per_voter as (
     select
-        votes.slice,
+        {{ "votes.slice," if roles.slice_by }}
         votes.voter,
         labels.label_number,
-        cast(sum(votes.exposed) as double) as n,
+        cast({{ "sum(votes.exposed)" if weighted else "count(*)" }} as double) as n,
         cast(sum(votes.selected) as double) as s
-    from {{ ref("used_votes") }} as votes
+    from {{ ref("coded_votes" if coded else "used_votes") }} as votes
     inner join {{ ref("item_labels") }} as labels on votes.item = labels.item
-    group by votes.slice, votes.voter, labels.label_number
+    {{ "where " ~ in_part(voter_range) if voter_range != (none, none) }}
+    group by {{ "votes.slice, " if roles.slice_by }}votes.voter, labels.label_number
 ),
 
 all_items as (
-    select slice as own_slice, voter, s as t, n as m from per_voter
+    select {{ "slice as own_slice, " if roles.slice_by }}voter, s as t, n as m from per_voter
     where label_number = 0
+),
+
+{% set grouping, block = ("membership.grouping_number", "block_number") if coded else ("groupings.grouping_number", "block") %}
+sums as (
+    select
+        {{ "per_voter.slice," if roles.slice_by }}
+        {{ grouping }},
+        membership.{{ block }},
+        per_voter.label_number,
+        {% for left, right in voter_products %}
+            sum({{ left }} * {{ right }}) as sum_{{ left }}{{ right }},
+        {% endfor %}
+        count(*) as voters
+    from per_voter
+    inner join all_items on per_voter.voter = all_items.voter{{ " and slice = own_slice" if roles.slice_by }}
+    {% if coded %}
+        inner join {{ ref("coded_membership") }} as membership on per_voter.voter = membership.voter
+    {% else %}
+        {{ join_blocks("per_voter", ref("groupings"), ref("membership")) }}
+    {% endif %}
+    where per_voter.n > 0
+    group by {{ "per_voter.slice, " if roles.slice_by }}{{ grouping }}, membership.{{ block }}, per_voter.label_number
 )
 
 select
-    {{ part_label("slice", raw_parts) }} as slice,
-    groupings.grouping_number,
-    coalesce(membership.block, '') as block,
-    per_voter.label_number,
-    {% for left, right in voter_products %}
-        sum({{ left }} * {{ right }}) as sum_{{ left }}{{ right }},
-    {% endfor %}
-    count(*) as voters
-from per_voter
-inner join all_items
-    on slice {{ "is not distinct from" if "slice" in raw_parts else "=" }} own_slice
-    and per_voter.voter = all_items.voter
-{{ join_blocks("per_voter", ref("groupings"), ref("membership")) }}
-where per_voter.n > 0
-group by per_voter.slice, groupings.grouping_number, membership.block, per_voter.label_number
+    {{ slice_label(roles, coded) }} as slice,
+    grouping_number,
+    coalesce(block, '') as block,
+    label_number,
+    sum_{{ voter_products | join(", sum_") }},
+    voters
+from sums
+{{ "inner join " ~ ref("block_numbers") ~ " using (block_number)" if coded }}
+{{ join_labels("sums", "slice", ref("slice_codes")) if "slice" in coded }}

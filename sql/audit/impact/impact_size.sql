@@ -1,9 +1,11 @@
 -- One row: how many pairs of a block and an item `impact` has to rank.
 {{ config(materialized="table") }}
-select {{ total("pairs") }} as pairs
-from (
-    select count(distinct block) * count(distinct item) as pairs
-    from {{ ref("row_totals") }}
-    where {{ is_used("fate") }} and grouping_number < {{ roles.block | length }}
-    group by slice, grouping_number
-) as audits
+{% set has_audit_id = roles.slice_by or several_groupings %}
+select {{ total("items") }} as pairs
+from {{ ref("audit_blocks") }}
+inner join (
+    select {{ "1 as " if not has_audit_id }}audit_id, count({{ "distinct item" if is_stratified else "*" }}) as items
+    from {{ ref("item_baselines") }}
+    {{ "group by audit_id" if has_audit_id }}
+) as audits using (audit_id)
+where grouping_number < {{ roles.block | length }}

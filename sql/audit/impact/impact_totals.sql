@@ -1,6 +1,7 @@
 -- One row per block and item that it was shown, over all strata. Placebo shuffles change no one's votes.
 {{ config(materialized="table") }}
-{% set item = "described.item_id" if item_key_cells else "totals.item" %}
+{% set key = "codes.item" if "item" in coded else "totals.item" %}
+{% set item = "described.item_id" if item_key_cells else key %}
 select
     totals.slice,
     totals.grouping_number,
@@ -9,8 +10,11 @@ select
     {{ total("totals.exposed") }} as exposed,
     {{ total_selected("totals.selected", roles) }} as selected
 from {{ ref("item_totals") }} as totals
+{% if "item" in coded %}
+    inner join {{ ref("item_codes") }} as codes on totals.item = codes.code
+{% endif %}
 {% if item_key_cells %}
-    inner join {{ ref("item_rows") }} as described on totals.item = described.item
+    inner join {{ ref("item_rows") }} as described on {{ key }} = described.item
 {% endif %}
 where totals.grouping_number < {{ roles.block | length }}
 group by totals.slice, totals.grouping_number, totals.block, {{ item }}

@@ -13,7 +13,7 @@
     {{ ("slice" if slices_apart is true else slices_apart) ~ ", " if slices_apart }}
 {%- endmacro %}
 
-{# A slice or stratum as its label, where it was counted by its own value. #}
-{% macro part_label(key, raw_parts) -%}
-    {{ as_key(raw_parts[key]) if key in raw_parts else key }}
+{# What tells an item's rows apart. Keys that can't vary are left out, since a join on one key is the fastest. #}
+{% macro item_keys(roles, several_groupings, is_stratified) -%}
+    {{ "audit_id, " if roles.slice_by or several_groupings }}{{ "stratum, " if is_stratified }}item
 {%- endmacro %}

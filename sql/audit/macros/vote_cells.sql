@@ -9,17 +9,21 @@
 {%- endmacro %}
 
 {# The cells that describe a voter or an item, under the names that staging gives them. #}
-{% macro voter_cells(roles) -%}
+{% macro voter_cells(roles, raw_cells=()) -%}
     {% for block in roles.block %}
-    {{ as_label(block, no_id) }} as block_{{ loop.index0 }},
+    {{ block.sql if "block_" ~ loop.index0 in raw_cells else as_label(block, no_id) }} as block_{{ loop.index0 }},
     {% endfor %}
     {{ as_key(roles.voter_pool) }} as voter_pool
 {%- endmacro %}
 
-{% macro item_cells(roles) -%}
+{% macro item_cells(roles, raw_cells=()) -%}
     {% for attribute in roles.attribute %}
-    {{ as_text(attribute) }} as attribute_{{ loop.index0 }},
+    {{ attribute.sql if "attribute_" ~ loop.index0 in raw_cells else as_text(attribute) }} as attribute_{{ loop.index0 }},
     {% endfor %}
+    {% if "cluster_label" in raw_cells %}
+    {{ roles.cluster.sql }} as cluster_label,
+    {% else %}
     {{ as_label(roles.cluster) if roles.cluster else "cast(null as varchar)" }} as cluster_label,
+    {% endif %}
     {{ as_key(roles.item_pool) }} as item_pool
 {%- endmacro %}

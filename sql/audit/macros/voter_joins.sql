@@ -7,18 +7,22 @@
     {{- limits | select | join(" and ") or "true" }}
 {%- endmacro %}
 
-{# Joins `rows`, which has a voter, to each grouping and that voter's block in it. `groupings` may be left
-   empty where there is only one. #}
+{# Joins `rows`, which has a voter, to each grouping and that voter's block in it. #}
 {% macro join_blocks(rows, groupings, membership) -%}
-    {{ "cross join " ~ groupings ~ " as groupings" if groupings }}
+    cross join {{ groupings }} as groupings
     left join {{ membership }} as membership
-        on {{ rows }}.voter = membership.voter
-        {{ "and groupings.grouping_number = membership.grouping_number" if groupings }}
+        on {{ rows }}.voter = membership.voter and groupings.grouping_number = membership.grouping_number
 {%- endmacro %}
 
 {# A seeded random order that is the same on every engine. #}
 {% macro shuffle_key(shuffle, thing) -%}
     md5({{ compound_key([shuffle, thing]) }})
+{%- endmacro %}
+
+{# Another order for each shuffle, from a place in that one: a square modulo a prime, which is far cheaper. #}
+{% macro redrawn(place, shuffle) -%}
+    {% set mixed = "((" ~ place ~ " * 1103515245 + cast(" ~ shuffle ~ " as bigint) * 950706376) % 2147483647)" -%}
+    ({{ mixed }} * {{ mixed }}) % 2147483647
 {%- endmacro %}
 
 {# With `paired`, the voter's own id is the first part of its key, and of its stratum. #}

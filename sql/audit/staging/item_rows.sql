@@ -8,15 +8,24 @@
         {{ item_cells(roles) }}
     from {{ ref("items_source") }}
 {% else %}
+    {% set cells = attribute_cells + ["cluster_label"] * (roles.cluster is not none) + ["item_pool"] * (roles.item_pool is not none) %}
     select distinct
         item,
         item_id,
-        -- Where a label is the item column itself, it is one item of the list in that cell.
-        {% for attribute in roles.attribute %}
-            {{ "cast(item_id as varchar) as" if attribute == roles.item }} attribute_{{ loop.index0 }},
+        {% for role in roles.attribute + [roles.cluster] %}
+            {% set cell = "cluster_label" if loop.last else "attribute_" ~ loop.index0 %}
+            {% if not role %}
+                cast(null as varchar) as {{ cell }},
+            {% elif role == roles.item %}
+                -- Where a label is the item column itself, it is one item of the list in that cell.
+                cast(item_id as varchar) as {{ cell }},
+            {% else %}
+                {{ (as_label if loop.last else as_text)(raw_cells[cell]) ~ " as" if cell in raw_cells }} {{ cell }},
+            {% endif %}
         {% endfor %}
-        {{ "cast(item_id as varchar) as" if roles.cluster and roles.cluster == roles.item }} cluster_label,
-        item_pool
-    from {{ ref(listed_by.get("item", "votes")) }}
-    where {{ is_used("fate") }}
+        {{ "cast('' as varchar) as" if not roles.item_pool }} item_pool
+    from (
+        select distinct {{ (["item", "item_id"] + cells) | join(", ") }}
+        from {{ ref("used_votes") }}
+    ) as descriptions
 {% endif %}

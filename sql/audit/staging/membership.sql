@@ -1,50 +1,44 @@
 -- One row per grouping and voter with a block. A placebo shuffle deals the same blocks out to the same voters anew.
 {% set shuffles_voters = settings.placebo and not settings.independent_rows %}
-{{ config(materialized="table" if shuffles_voters else "ephemeral") }}
+{{ config(materialized="table" if shuffles_voters and not coded else "ephemeral") }}
 {% if shuffles_voters %}
     {# With `paired`, a voter's own blocks are dealt out among its own rows. #}
-    {% set pair = pair_of("stated.voter") ~ ", " if settings.paired else "" %}
-    with dealt as (
+    {% set pair = pair_of("voter") ~ ", " if settings.paired else "" %}
+    with seats as (
         select
-            groupings.grouping_number,
-            stated.voter,
-            stated.block,
-            row_number() over (partition by groupings.grouping_number order by {{ pair }}stated.block) as block_seat,
-            row_number() over (
-                partition by groupings.grouping_number
-                order by {{ pair }}{{ shuffle_key("groupings.grouping_number", "stated.voter") }}
-            ) as voter_seat
-        from {{ ref("stated_membership") }} as stated
-        inner join {{ ref("groupings") }} as groupings
-            on stated.grouping_number = groupings.grouping_number % {{ roles.block | length }}
+            grouping_number as column_number,
+            voter,
+            block,
+            row_number() over (partition by grouping_number order by {{ pair }}block) as seat,
+            row_number() over (partition by grouping_number order by {{ shuffle_key("grouping_number", "voter") }})
+                as lot
+        from {{ ref("stated_membership") }}
         where
-            groupings.grouping_number >= {{ roles.block | length }}
-            and stated.voter in (
-                select votes.voter from {{ ref("votes") }} as votes
+            voter in (
+                select votes.voter from {{ ref("votes_by_voter" if coded else "votes") }} as votes
                 where {{ is_used("votes.fate") }}
             )
+    ),
+
+    dealt as (
+        select
+            grouping_number,
+            column_number,
+            voter,
+            row_number() over (
+                partition by grouping_number order by {{ pair }}{{ redrawn("lot", "grouping_number") }}, lot
+            ) as seat
+        from seats
+        inner join {{ ref("groupings") }} on column_number = grouping_number % {{ roles.block | length }}
+        where grouping_number >= {{ roles.block | length }}
     )
 
     select
-        grouping_number,
-        max(voter) as voter,
-        max(block) as block
-    from (
-        select
-            grouping_number,
-            voter_seat as seat,
-            voter,
-            null as block
-        from dealt
-        union all
-        select
-            grouping_number,
-            block_seat as seat,
-            null as voter,
-            block
-        from dealt
-    ) as seats
-    group by grouping_number, seat
+        dealt.grouping_number,
+        dealt.voter,
+        seats.block
+    from dealt
+    inner join seats on dealt.column_number = seats.column_number and dealt.seat = seats.seat
     union all
 {% endif %}
 select

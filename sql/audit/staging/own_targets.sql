@@ -4,5 +4,5 @@ select distinct
     blocks.block,
     labels.label
 from {{ ref("blocks") }} as blocks
-inner join {{ ref("labels") }} as labels on blocks.block = labels.value
+inner join {{ ref("label_cells") }} as labels on blocks.block = labels.value
 where labels.kind = 'attribute'

@@ -2,8 +2,8 @@
 {{ config(materialized="ephemeral") }}
 with cells as (
     select
-        {{ roles.slice_by.sql if "slice" in raw_parts else as_key(roles.slice_by) }} as slice,
-        {{ roles.strata.sql if "stratum" in raw_parts else as_key(roles.strata) }}
+        {{ roles.slice_by.sql if "slice" in raw_cells else as_key(roles.slice_by) }} as slice,
+        {{ roles.strata.sql if "stratum" in raw_cells else as_key(roles.strata) }}
             as {{ "own_stratum" if settings.paired else "stratum" }},
         {{ as_id(roles.voter, forms.voter) if roles.voter else "''" }} as voter_id,
         {% if lists_items %}
@@ -12,10 +12,10 @@ with cells as (
             {{ as_id(roles.item, forms.item) if roles.item else "''" }} as item_id,
         {% endif %}
         {% if not sources.voters %}
-            {{ voter_cells(roles) }},
+            {{ voter_cells(roles, raw_cells) }},
         {% endif %}
         {% if not sources.items %}
-            {{ item_cells(roles) }},
+            {{ item_cells(roles, raw_cells) }},
         {% endif %}
         {% if roles.latest %}
             {{ as_moment(roles.latest) }} as moment,
@@ -57,7 +57,7 @@ keyed as (
         *,
         {% if settings.independent_rows %}
             -- With no voters, rows that share their blocks share a key, and the counts treat each as a voter.
-            {{ compound_key(block_cells) }} as voter,
+            {{ compound_key(block_cells) if block_cells[1:] else "block_0" }} as voter,
         {% elif settings.paired %}
             -- A voter is counted once in each block, and is the stratum within which the blocks are compared.
             {{ compound_key(["voter_id", "slice"] + block_cells) }} as voter,

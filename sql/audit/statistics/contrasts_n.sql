@@ -17,7 +17,7 @@ with sides as (
         false as is_label
     from {{ ref("pair_sums_" ~ n) }} as own
     inner join {{ ref("pair_sums_" ~ n) }} as whole on own.block_id = whole.block_id and own.part = whole.part
-    where whole.label_number = 0 and own.{{ "taken_" if shared }}items < whole.items
+    where whole.label_number = 0 and own.items > 0 and own.{{ "taken_" if shared }}items < whole.items
 ),
 
 rates as (

@@ -1,5 +1,5 @@
--- One row per block and item that the rest saw too: the block against the rest on that very item, over its strata.
--- With `paired` there is a row for each voter too.
+-- One row per block and item: the block against the rest on that very item, over its strata. With `paired` there is
+-- a row for each voter too. An item that the rest never saw has no weight, and is kept only for its counts.
 {{ config(materialized="ephemeral") }}
 with terms as (
     select
@@ -8,7 +8,8 @@ with terms as (
             {{ term }} as {{ name }},
         {% endfor %}
         exposed * rest_exposed / size as weight
-    from (select *, exposed + rest_exposed as size from {{ ref("item_cells") }} where rest_exposed > 0) as shared
+    from (select *, exposed + rest_exposed as size from {{ ref("item_cells") }}) as sized
+    {{ "where rest_exposed > 0" if is_stratified }}
 ),
 
 {% set summed = "sum" if roles.strata and not settings.paired else "" %}
@@ -17,6 +18,7 @@ items as (
         block_id,
         item,
         {{ pair_of("stratum") ~ " as pair," if settings.paired }}
+        {{ "exposed, selected, expected," if not is_stratified }}
         {% for name in pair_terms %}
             {{ summed }}({{ name }}) as {{ name }},
         {% endfor %}
@@ -31,6 +33,7 @@ select
     item,
     {{ pair_terms | join(", ") }},
     {{ "pair," if settings.paired }}
+    {{ "exposed, selected, expected," if not is_stratified }}
     weight,
     chance
 from items

@@ -1,5 +1,5 @@
 {% if n == 0 %}
-    -- One row per cell: the sums of item_pairs over the label's items.
+    -- One row per cell: the sums of item_pairs over the label's items. With no strata they include the counts.
 {% else %}
     -- One row per finding to retest, and for all items, in each part that its block's drivers split the items into.
 {% endif %}
@@ -36,8 +36,7 @@ with
 {% set keys = "block_id, part, label_number" if n > 0 else "block_id, label_number" %}
 {% set terms = pair_terms | list + ["chance"] %}
 labelled as (
-    select * from {{ "parts" if n > 0 else ref("item_pairs") }}
-    inner join {{ ref("item_labels") }} using (item)
+    select * from {{ with_labels("parts" if n > 0 else ref("item_pairs"), ref, label_slots) }}
     {{ "inner join wanted using (block_id, label_number)" if n > 0 }}
 )
 {% if settings.paired %}
@@ -62,7 +61,7 @@ labelled as (
 select
     {{ keys }},
     {{ "0 as part," if n == 0 }}
-    {% for name in terms %}
+    {% for name in terms + ["exposed", "selected", "expected"] * (n == 0 and not is_stratified) %}
         sum({{ name }}) as {{ name }},
     {% endfor %}
     {% for name, (left, right) in pair_products.items() %}
@@ -74,6 +73,6 @@ select
         {% endif %}
     {% endfor %}
     {{ "cast(count(case when other_items = 0 then 1 end) as double) as taken_items," if settings.paired }}
-    cast(count(*) as double) as items
+    cast(sum(case when weight > 0 then 1 else 0 end) as double) as items
 from {{ "voters" if settings.paired else "labelled" }}
 group by {{ keys }}

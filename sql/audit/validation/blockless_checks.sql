@@ -5,8 +5,8 @@ with tally as (
         grouping_number,
         {{ total("row_count") }} as used,
         {{ total_where("row_count", "block = ''") }} as without_block
-    from {{ ref("row_totals") }}
-    where {{ is_used("fate") }} and grouping_number < {{ roles.block | length }}
+    from {{ ref("block_totals") }}
+    where grouping_number < {{ roles.block | length }}
     group by grouping_number
 )
 
@@ -33,8 +33,8 @@ where without_block = used and used > 0
         ~ " || ' has no rows that can be used. Check `where`, and that its voters are among the votes.'") }}
     from {{ ref("reference_blocks") }}
     left join (
-        select distinct grouping_number, block from {{ ref("row_totals") }}
-        where {{ is_used("fate") }} and exposed > 0
+        select distinct grouping_number, block from {{ ref("block_totals") }}
+        where exposed > 0
     ) as seen
         on column_number = seen.grouping_number and reference = seen.block
     where seen.block is null

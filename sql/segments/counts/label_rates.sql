@@ -10,5 +10,6 @@ select item, 0 as label, item_rate from rates
 union all
 select rates.item, searched.label, rates.item_rate
 from rates
-inner join {{ ref("labels") }} as labels on rates.item = labels.item and labels.kind = 'attribute'
-inner join {{ ref("searched_labels") }} as searched on labels.label = searched.attribute
+inner join {{ ref("labels") }} as labels on rates.item = labels.item
+inner join {{ ref("label_numbers") }} as named on labels.label_number = named.label_number and named.kind = 'attribute'
+inner join {{ ref("searched_labels") }} as searched on named.label = searched.attribute

@@ -4,5 +4,5 @@ select 0 as label, cast(null as varchar) as attribute
 {% if not settings.independent_rows %}
     union all
     select cast(row_number() over (order by attribute) as integer) as label, attribute
-    from (select distinct label as attribute from {{ ref("labels") }} where kind = 'attribute') as attributes
+    from (select distinct label as attribute from {{ ref("label_cells") }} where kind = 'attribute') as attributes
 {% endif %}

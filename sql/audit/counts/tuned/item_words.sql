@@ -4,12 +4,15 @@
 {{ config(materialized="ephemeral" if in_one_statement else "table") }}
 select
     {% for word in range(packing.words) %}
-        cast(sum(case
-            when label_number // {{ packing.lanes }} = {{ word }}
-                then cast(1 as bigint) << (label_number % {{ packing.lanes }} * {{ packing.bits }})
-            else 0
-        end) as double) as word_{{ word }},
+        sum(case when word = {{ word }} then one else 0 end) as word_{{ word }},
     {% endfor %}
     item
 from {{ ref("item_labels") }}
+inner join (
+    select
+        label_number,
+        label_number // {{ packing.lanes }} as word,
+        cast(cast(1 as bigint) << cast(label_number % {{ packing.lanes }} * {{ packing.bits }} as integer) as double) as one
+    from {{ ref("label_numbers") }}
+) as lanes using (label_number)
 group by item

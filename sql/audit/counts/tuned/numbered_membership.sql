@@ -1,5 +1,5 @@
 -- One row per grouping and voter with a block, by its number.
-{{ config(materialized="table") }}
+{{ config(materialized="ephemeral" if coded else "table") }}
 select
     membership.grouping_number,
     membership.voter,

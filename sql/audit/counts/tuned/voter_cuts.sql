@@ -2,10 +2,10 @@
 select distinct unnest(cuts) as voter
 from (
     select
-        quantile_disc(voter, [
+        quantile_disc(code, [
             {% for part in range(1, parts) %}
                 {{ part / parts }}{{ "," if not loop.last }}
             {% endfor %}
         ]) as cuts
-    from {{ ref("stated_membership") }}
+    from {{ ref("voter_codes") }}
 ) as quantiles

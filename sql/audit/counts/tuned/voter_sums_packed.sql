@@ -3,7 +3,6 @@
 {{ config(materialized="table") }}
 {% set lanes = {"s": "s_#", "n": "n_#", "t": "s_0", "m": "n_0"} %}
 {% set keys = ("slice, " if roles.slice_by else "") ~ ("grouping_number, " if several_groupings else "") %}
-{% set same_slice = "slice is not distinct from" if "slice" in raw_parts else "slice =" %}
 {% set has_labels = packing.labels > 1 %}
 -- Selections are summed apart from exposures, over their own few rows, which takes half the time of summing both.
 with
@@ -12,21 +11,17 @@ with
         select
             {{ "votes.slice," if roles.slice_by }}
             {% for word in range(packing.words) %}
-                {% set factors = ["words.word_" ~ word if has_labels, "votes." ~ amount if weighted or roles.amount] %}
+                {% set is_weighed = weighted or (roles.amount and sum == "s") %}
+                {% set factors = ["words.word_" ~ word if has_labels, "votes." ~ amount if is_weighed] %}
                 cast(sum({{ factors | select | join(" * ") or 1 }}) as {{ "double" if roles.amount else "bigint" }})
                     as {{ sum }}_{{ word }},
             {% endfor %}
             votes.voter
-        from {{ ref("used_votes") }} as votes
+        from {{ ref("coded_votes" if coded else "used_votes") }} as votes
         {% if has_labels %}
-            inner join {{ ref("item_words" if word_keys == ["item"] else "label_words") }} as words
-                on
-                    {% for key in word_keys %}
-                        {{ "and" if not loop.first }}
-                        votes.{{ key }} {{ "=" if key == "item" else "is not distinct from" }} words.{{ key }}
-                    {% endfor %}
+            inner join {{ ref("item_words") }} as words on votes.item = words.item
         {% endif %}
-        {{ "where votes.selected > 0" if sum == "s" }}
+        where {{ in_part(voter_range) }}{{ " and votes.selected > 0" if sum == "s" }}
         group by all
     ),
 {% endfor %}
@@ -40,11 +35,11 @@ choosers as (
     from exposures
     inner join selections
         on exposures.voter = selections.voter
-        {{ "and exposures." ~ same_slice ~ " selections.slice" if roles.slice_by }}
+        {{ "and exposures.slice = selections.slice" if roles.slice_by }}
 ),
 
 members as (
-    select * from {{ ref("numbered_membership") }}
+    select * from {{ ref("coded_membership" if coded else "numbered_membership") }}
     where {{ in_part(voter_range) }}
 ),
 
@@ -57,7 +52,7 @@ members as (
         select
             {{ keys }}
             {% for product in products %}
-                {% set term = "least(n_#, 1)" if product == "voters"
+                {% set term = "cast(cast(n_# > 0 as integer) as double)" if product == "voters"
                     else lanes[product[0]] ~ " * " ~ lanes[product[1]] %}
                 [
                     {% for label in range(packing.labels) %}
@@ -69,7 +64,7 @@ members as (
         from (
             select
                 {{ "packed.slice," if roles.slice_by }}
-                {{ "groupings.grouping_number," if several_groupings }}
+                {{ ("membership" if coded else "groupings") ~ ".grouping_number," if several_groupings }}
                 {% for label in range(packing.labels) %}
                     {% for sum in sums %}
                         cast({{ lane("packed." ~ sum, label, packing) }} as double) as {{ sum }}_{{ label }},
@@ -77,7 +72,11 @@ members as (
                 {% endfor %}
                 coalesce(membership.block_number, 0) as block_number
             from {{ step }} as packed
-            {{ join_blocks("packed", ref("groupings") if several_groupings, "members") }}
+            {% if coded %}
+                inner join members as membership on packed.voter = membership.voter
+            {% else %}
+                {{ join_blocks("packed", ref("groupings"), "members") }}
+            {% endif %}
         ) as unpacked
         group by all
     ),
@@ -88,12 +87,12 @@ sums as (
     from exposures_summed as seen
     left join choosers_summed as chosen
         on seen.block_number = chosen.block_number
-        {{ "and seen." ~ same_slice ~ " chosen.slice" if roles.slice_by }}
+        {{ "and seen.slice = chosen.slice" if roles.slice_by }}
         {{ "and seen.grouping_number = chosen.grouping_number" if several_groupings }}
 )
 
 select
-    {{ part_label("slice", raw_parts) if roles.slice_by else "''" }} as slice,
+    {{ slice_label(roles, coded) }} as slice,
     {{ "sums.grouping_number" if several_groupings else 0 }} as grouping_number,
     block_numbers.block,
     cast(labels.place as integer) as label_number,
@@ -103,5 +102,6 @@ select
     cast(sums.voters[labels.place + 1] as bigint) as voters
 from sums
 inner join {{ ref("block_numbers") }} as block_numbers on sums.block_number = block_numbers.block_number
+{{ join_labels("sums", "slice", ref("slice_codes")) if "slice" in coded }}
 cross join (select unnest(generate_series(0, {{ packing.labels - 1 }})) as place) as labels
 where sums.voters[labels.place + 1] > 0

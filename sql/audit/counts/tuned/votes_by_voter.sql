@@ -1,18 +1,14 @@
--- One row per voter and description of that voter, with how busy it was. One pass serves both the list of voters
--- and the width of a lane.
+-- One row per voter, description of that voter and fate, with how busy it was. One pass lists the voters, tallies
+-- the rows that are left out, and gives the width of a lane.
 {{ config(materialized="table") }}
 select
     voter,
-    {% if not sources.voters %}
-        {{ numbered("block", roles.block) }}
-        voter_pool,
-    {% endif %}
-    {{ fate("used") }} as fate,
+    {{ numbered("block", roles.block) if not sources.voters }}
+    fate,
     count(*) as row_count,
     {% if not (roles.attribute or roles.cluster) %}
         {{ total_selected("selected", roles) }} as selected,
     {% endif %}
-    {{ "sum(exposed)" if weighted else "count(*)" }} as exposed
-from {{ ref("votes") }} as votes
-where {{ "true" if every_row_is_used else is_used("votes.fate") }}
+    {{ total("exposed") if weighted else "count(*)" }} as exposed
+from {{ ref("votes") }}
 group by all

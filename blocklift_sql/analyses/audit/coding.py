@@ -1,0 +1,66 @@
+"""Gives items, slices, strata and voters small integers once, so that every later pass can count into arrays."""
+
+import math
+
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.output.rows import records
+
+# DuckDB joins on an integer through an array, not a hash table, if its values span no more than this.
+LONGEST_ARRAY = 1 << 20
+# With more items than this, their labels no longer fit the cache.
+FEW_ITEMS = 200_000
+_FEWEST_ARRAY_BITS, _MOST_ARRAY_CELLS = 18, 1 << 22
+
+
+def group_in_arrays(engine: Engine, groups: int = 0) -> None:
+    """Lets DuckDB sum this many groups in an array. Each thread has its own, which can't spill, so they are capped."""
+    connection = engine.workspace.connection
+    [(threads,)] = connection.execute("select current_setting('threads')").fetchall()
+    bits = min(groups.bit_length(), (_MOST_ARRAY_CELLS // threads).bit_length() - 1)
+    connection.execute(f"set perfect_ht_threshold = {max(bits, _FEWEST_ARRAY_BITS)}")
+
+
+def with_coded_totals(engine: Engine, plan: Plan) -> Plan:
+    plan = _with_codes(engine, plan).using(row_totals="row_totals_from_codes")
+    group_in_arrays(engine, len(engine.table(plan, "item_rows")))
+    inputs = plan.lineage(plan["coded_totals"].refs, engine.fetched)
+    engine.fetch(plan, [model.name for model in inputs if model.materialized == "table"])
+    group_in_arrays(engine, _MOST_ARRAY_CELLS)
+    engine.fetch(plan, ["coded_totals"])
+    group_in_arrays(engine, len(engine.table(plan, "item_codes")))
+    [tally] = records(engine.table(plan, "label_tally"))
+    has_slots = tally["items"] > FEW_ITEMS and tally["most_labels"] <= 3 * tally["labels_per_item"]
+    return plan.given(label_slots=tally["most_labels"]) if has_slots else plan
+
+
+def is_unlabelled(plan: Plan) -> bool:
+    """Whether the list of voters already holds all that is summed over them."""
+    roles = plan.context["roles"]
+    return _has_blocks_as_written(plan) and not (roles.attribute or roles.cluster or roles.slice_by)
+
+
+def _has_blocks_as_written(plan: Plan) -> bool:
+    """Whether every row of a voter names its one block, in the same way."""
+    return not plan.context["voters_repeat"] and not plan.context["several_groupings"]
+
+
+def _with_codes(engine: Engine, plan: Plan) -> Plan:
+    context = plan.context
+    [tally] = records(engine.table(plan, "voter_tally"))
+    span = tally["last_voter"] - tally["first_voter"] if isinstance(tally["first_voter"], int) else math.inf
+    is_one_pass = context["grouping_count"] == 1 and (context["settings"].independent_rows or is_unlabelled(plan))
+    needs_codes = {
+        "slice": context["roles"].slice_by,
+        "stratum": context["is_stratified"],
+        "voter": span > max(LONGEST_ARRAY, 2 * tally["voters"]) and not is_one_pass,
+    }
+    coded = [key for key, is_needed in needs_codes.items() if is_needed]
+    has_text_items = context["forms"].item != "integer" or context["item_key_cells"]
+    is_mostly_left_out = 2 * tally["votes"] < tally["rows_read"]
+    is_stored = not is_one_pass and bool(coded or has_text_items or is_mostly_left_out or context["several_groupings"])
+    return plan.given(
+        coded=("item", *coded),
+        stores_coded_votes=is_stored,
+        blocks_as_written=_has_blocks_as_written(plan) and not is_stored and (is_one_pass or span > LONGEST_ARRAY),
+    )

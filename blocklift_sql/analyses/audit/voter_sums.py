@@ -1,0 +1,66 @@
+"""Chooses how the sums over voters are counted: with labels packed into words or not, and at once or in parts."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from blocklift_sql.analyses.audit.coding import is_unlabelled
+from blocklift_sql.compiler.plan import Plan
+from blocklift_sql.engines import Engine
+from blocklift_sql.output.rows import Row, records
+
+_WORD_BITS = 53
+# Packing unpacks every label for every voter, so it loses once labels far outnumber an item's own.
+_MOST_WORDS_PER_ITEM_LABEL = 6
+# Each label takes five sums, and a database may allow only 1,600 columns.
+_MOST_LABELS_IN_A_STATEMENT = 250
+# A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
+BYTES_PER_PART, _MOST_PARTS = 64_000_000, 16
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Where each label's count sits: `lanes` lanes of `bits` bits in each of `words` words."""
+
+    labels: int
+    bits: int
+
+    @property
+    def lanes(self) -> int:
+        return _WORD_BITS // self.bits
+
+    @property
+    def words(self) -> int:
+        return -(-self.labels // self.lanes)
+
+    def pays(self, labels_per_item: float) -> bool:
+        return self.bits <= _WORD_BITS and self.words <= _MOST_WORDS_PER_ITEM_LABEL * labels_per_item
+
+
+def packed_in_one_statement(plan: Plan, look: Row) -> Plan:
+    packing = Packing(labels=look["labels"], bits=max(look["busiest_voter"], 1).bit_length())
+    most_labels = min(_MOST_LABELS_IN_A_STATEMENT, look["votes_per_voter"] * look["labels_per_item"])
+    if plan.context["roles"].amount or packing.labels > most_labels or not packing.pays(look["labels_per_item"]):
+        return plan
+    return plan.using(voter_sums="voter_sums_packed").given(packing=packing, in_one_statement=True)
+
+
+def with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
+    if is_unlabelled(plan):
+        return plan.using(voter_sums="voter_sums_unlabelled")
+    load = records(engine.table(plan, "voter_tally"))[0] | records(engine.table(plan, "label_tally"))[0]
+    # An amount is no whole number, so each label has a word to itself.
+    bits = _WORD_BITS if plan.context["roles"].amount else int(load["busiest_voter"]).bit_length()
+    packing = Packing(labels=load["labels"], bits=bits)
+    if packing.pays(load["labels_per_item"]):
+        plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
+        size = load["voters"] * (packing.words + 1) * 16
+    else:
+        size = min(load["voters"] * packing.labels, load["votes"] * load["labels_per_item"]) * 32
+    if size <= BYTES_PER_PART:
+        return plan
+    cuts = engine.table(plan.given(parts=min(math.ceil(size / BYTES_PER_PART), _MOST_PARTS)), "voter_cuts")
+    ends = [None, *(voter for (voter,) in cuts.order("voter").fetchall()), None]
+    for part, voter_range in enumerate(pairwise(ends)):
+        engine.set_aside(plan.given(voter_range=voter_range), "voter_sums", f"voter_sums_{part}")
+    return plan.using(voter_sums="voter_sums_from_parts").given(parts=len(ends) - 1)
