@@ -84,7 +84,7 @@ def test_a_count_that_is_cut_short_still_names_a_support_that_works(monkeypatch)
 def test_the_limit_on_work_is_that_of_the_cheaper_way(monkeypatch):
     monkeypatch.setattr(LIMITS, "work", 100)
     assert len(bl.rules(LONG).rules) == 90
-    monkeypatch.setattr(LIMITS, "work", 10)
+    monkeypatch.setattr(LIMITS, "bitset_work", 10)
     with pytest.raises(bl.InputError, match="too many combinations"):
         bl.rules(LONG)
 

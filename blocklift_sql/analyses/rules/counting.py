@@ -47,11 +47,11 @@ def _safe_support(engine: Engine, plan: Plan, counted: int) -> Decimal | None:
     """If some length has no more itemsets than m items can form, no greater length has (Kruskal and Katona)."""
     [(baskets,)] = engine.table(plan, "basket_checks").filter("name = 'baskets'").select("count").fetchall()
     lengths = range(2, plan.context["longest"] + 1)
-    rows_per_itemset = min(baskets, plan.context.get("rows_per_candidate", baskets))
+    countable = max(LIMITS.work / baskets, LIMITS.bitset_work / plan.context.get("rows_per_candidate", math.inf))
 
     def fits(items: int) -> bool:
         rules = sum(length * math.comb(items, length) for length in lengths)
-        return bool(rules <= LIMITS.rules and rules * rows_per_itemset <= LIMITS.work)
+        return bool(rules <= min(LIMITS.rules, countable))
 
     items = 2
     while fits(items + 1):

@@ -11,7 +11,7 @@ from blocklift_sql.inputs.binding import Binding
 from blocklift_sql.inputs.roles import Placement, as_list, refuse_lists, single_roles
 from blocklift_sql.inputs.wide import as_listed
 
-LIMITS = SimpleNamespace(rules=2_000_000, work=1_000_000_000, candidates=50_000_000)
+LIMITS = SimpleNamespace(rules=2_000_000, work=1_000_000_000, bitset_work=300_000_000, candidates=50_000_000)
 # The subsets of a longer itemset would alone pass the limit on rules.
 _LONGEST = 18
 # What tuning.py replaces, where steps run one at a time.

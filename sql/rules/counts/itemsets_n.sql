@@ -63,7 +63,7 @@ judged as (
                 when least(extension_rows, candidates) > {{ limits.candidates }} then {{ n + 1 }}
                 when
                     extension_rows > {{ limits.work }}
-                    {{ "and candidates * " ~ literal(rows_per_candidate) ~ " > " ~ limits.work if in_steps }}
+                    {{ "and candidates * " ~ literal(rows_per_candidate) ~ " > " ~ limits.bitset_work if in_steps }}
                     then {{ n + 1 }}
             {% endif %}
         end as refused_length
