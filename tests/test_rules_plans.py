@@ -16,10 +16,11 @@ ANSWERS = pd.DataFrame(random.random((300, 6)) < np.linspace(0.3, 0.8, 6), colum
 CASES = ANSWERS.assign(n=random.integers(0, 4, 300), shop=random.choice(list("xxy"), 300))
 LISTS = CASES.assign(item=[list(ANSWERS.columns[flags]) for flags in ANSWERS.to_numpy()])
 LONG = LISTS.explode("item").rename_axis("basket_id").reset_index()
+GAPPY_IDS = (LONG.basket_id * 7 - 900).astype("Int16").mask(LONG.index % 50 == 0)
 SHAPES = {
     "repeated items": (pd.concat([LONG, LONG.head(99)]), {"max_length": 0}),
     "slices and targets": (LONG, {"slice_by": "shop", "target_item": ["a", "e"], "max_length": 4}),
-    "pairs for a target": (LONG, {"target_item": "c", "max_length": 2}),
+    "pairs for a target": (LONG.assign(basket_id=GAPPY_IDS), {"target_item": "c", "max_length": 2, "where": "n > 0"}),
     "weighted lists": (LISTS, {"count": "n", "slice_by": "shop", "max_length": 4}),
     "columns": (CASES, {"antecedent": list("abc"), "consequent": "f", "count": "n", "max_length": 0}),
 }

@@ -16,7 +16,7 @@ LIMITS = SimpleNamespace(rules=2_000_000, work=1_000_000_000, bitset_work=300_00
 _LONGEST = 18
 # What tuning.py replaces, where steps run one at a time.
 _SWITCHES = ("in_steps", "stems", "on_bitsets", "checks_siblings", "has_outsized_basket", "counted_parts")
-_UNTUNED = {**dict.fromkeys(_SWITCHES), "counted_length": 2, "passes": 1}
+_UNTUNED = {**dict.fromkeys(_SWITCHES), "counted_length": 2, "passes": 1, "id_range": (0, 0)}
 _SINGLE_ROLES = ("basket", "item", "consequent", "count", "slice_by", "where")
 
 

@@ -18,10 +18,12 @@ _MOST_LISTING_PASSES = 32
 
 
 def count_by_length(engine: Engine, plan: Plan) -> Plan:
-    # This reads the source, whose own joins need the optimizer.
-    plan = _list_baskets(engine, _with_batches(engine, plan).given(in_steps=True))
+    # These read the source, whose own joins need the optimizer.
+    plan = _with_batches(engine, _with_ids_on_bits(engine, plan))
+    plan = _list_baskets(engine, plan.given(in_steps=True))
     plan = plan.given(has_outsized_basket=len(engine.table(plan, "outsized_basket")) > 0)
     with _joins_as_written(engine):
+        _count_items(engine, plan)
         for length in range(1, plan.context["longest"] + 1):
             [costs] = records(engine.table(plan, f"counting_costs_{length}"))
             if not costs["candidates"] or length == plan.context["longest"]:
@@ -30,6 +32,14 @@ def count_by_length(engine: Engine, plan: Plan) -> Plan:
         plan = plan.given(deepest=max(length if costs["itemsets"] else length - 1, 2))
         engine.fetch(plan, ["itemsets"])
     return plan
+
+
+def _with_ids_on_bits(engine: Engine, plan: Plan) -> Plan:
+    roles = plan.context["roles"]
+    if not roles.basket or roles.basket.type != "integer" or roles.slice_by:
+        return plan
+    ranges = engine.table(plan, "basket_id_range").fetchall()
+    return plan.using(baskets="baskets_on_bits").given(id_range=ranges[0]) if ranges else plan
 
 
 def _with_batches(engine: Engine, plan: Plan) -> Plan:
@@ -48,6 +58,13 @@ def _list_baskets(engine: Engine, plan: Plan) -> Plan:
         return plan
     parts = list(_in_passes(engine, plan, "basket_items", passes))
     return plan.using(basket_items="basket_items_from_parts").given(parts=len(parts))
+
+
+def _count_items(engine: Engine, plan: Plan) -> None:
+    """Mentions won't do if baskets have weights, or if only those with a target will be extended."""
+    may_do = plan.context["roles"].basket and not (plan.context["target_items"] and plan.context["longest"] == 2)
+    parts = ["unrepeated_items"] if may_do and len(engine.table(plan, "unrepeated_items")) else []
+    engine.fetch(plan.given(counted_parts=parts), ["itemsets_1"])
 
 
 def _count(engine: Engine, plan: Plan, length: int, costs: Row) -> None:
