@@ -45,6 +45,7 @@ for _run in _runs:
     for _name in {"roles", "limits"} & set(_context):
         _merged[_name] |= vars(_context[_name])
 globals().update({name: SimpleNamespace(**values) for name, values in _merged.items()})
+globals().update(stores_coded_votes=True, blocks_as_written=False, is_listed=False, label_slots=2)
 globals().update(packing=Packing(labels=3, bits=20), failed="no_voter_matches")
 globals().update(scenario=load_scenario(None), seed=0)
 globals().update(
@@ -57,9 +58,12 @@ globals().update(
     scan=Scan("votes.csv", "", Layout(Style(","), ("voter_id", "block")), ["votes.csv"]),
     style=Style(","),
     names=["voter_id", "block"],
+    column="voter_id",
+    integers=["voter_id"],
+    stored_as={"voter_id": "integer"},
     guarded=[0, 1],
     summed={1: "voter_id"},
-    **dict.fromkeys(["skip", "fewest", "marked", "refuses_totals"], 1),
+    **dict.fromkeys(["skip", "fewest", "marked", "has_parts", "refuses_totals"], 1),
     **dict.fromkeys(["guards", "control_codes"], ()),
     columns={"voter_id": "VARCHAR"},
     key_of={"voter_id": "voter_id"},

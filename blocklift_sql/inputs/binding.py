@@ -93,16 +93,27 @@ class Binding:
         role = column_role(self._borrowed[column].source if column in self._borrowed else self._readable, column)
         return replace(role, time_zone=self._time_zone, order=self._borrowed.get(column, self)._orders.get(column, ()))
 
-    def bind(self, place: Placement) -> Mapping[str, list[Role]]:
-        """Place the source, and give each setting's roles in the order that they were wanted."""
+    def bind(self, place: Placement, compact: Mapping[str, bool] | None = None) -> Mapping[str, list[Role]]:
+        """Place the source, and give each setting's roles in the order that they were wanted. The settings in `compact`
+        can take text that is stored as integers; and, where it says so, text that is not cleaned."""
         setting, patterns = self._wide or ("", [])
         cells = matching_columns(self.source, setting, patterns, taken=self.own_columns)
+        self.source = replace(self.source, plain_columns=self._plain_columns(compact or {}))
         self.source = place(self.source, [*self.own_columns, *cells])
         roles = {setting: [self._role(cell) for cell in cells]} if cells else {}
         for setting, name, wanted in self._wanted:
             role = self._computed(setting, name, wanted) if wanted else self._role(name)
             roles.setdefault(setting, []).append(role)
         return roles
+
+    def _plain_columns(self, compact: Mapping[str, bool]) -> dict[str, bool]:
+        uses = [(column, compact[setting]) for setting, column, sql in self._wanted if setting in compact and not sql]
+        plain = [column for column, _ in uses]
+        return {
+            column: (column, False) not in uses
+            for column in self.own_columns
+            if plain.count(column) == self._columns.count(column)
+        }
 
     def default(self, *names: str) -> str:
         """The first of these that is a column, or else the first."""

@@ -54,7 +54,9 @@ def column_role(source: Source, column: str) -> Role:
     kind = role_type(native)
     if kind != "text":
         return Role(column, identifier(column), kind, native_type=native, source=source.name)
-    kind = "clean" if source.cleaned and native == "VARCHAR" else "text"
+    kind = source.stored_as.get(column, "clean" if source.cleaned and native == "VARCHAR" else "text")
+    if kind == "integer":
+        return Role(column, identifier(column), kind, native, source.name)
     return Role(column, identifier(column), kind, native, source.name, source.decimal_comma, source.thousands_mark)
 
 

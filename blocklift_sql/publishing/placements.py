@@ -27,7 +27,7 @@ def in_place(loaded: Source, database: object, inside_database: bool) -> Source:
         )
     if loaded.in_database and isinstance(database, duckdb.DuckDBPyConnection):
         relation = _with_schemas(relation, database)
-    return replace(loaded, relation=relation, cleaned=False, facts=(), checks=loaded.live_checks)
+    return replace(loaded, relation=relation, cleaned=False, stored_as={}, facts=(), checks=loaded.live_checks)
 
 
 def as_table(loaded: Source, dialect: str) -> Source:
@@ -36,7 +36,7 @@ def as_table(loaded: Source, dialect: str) -> Source:
         raise InputError(f"A {dialect} script can't read {loaded.name}. Give the name of its table there.")
     table = Path(loaded.name).name.partition(".")[0]
     name = table if table.isidentifier() else identifier(table)
-    return replace(loaded, relation=name, cleaned=False, facts=(), decimal_comma=False, thousands_mark="")
+    return replace(loaded, relation=name, cleaned=False, stored_as={}, facts=(), decimal_comma=False, thousands_mark="")
 
 
 def in_schema(placed: Source, schema: str) -> Source:

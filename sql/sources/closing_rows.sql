@@ -4,8 +4,10 @@ with sums as (
     select
         stored.blocklift_part,
 {% for place, name in summed.items() %}
-    {% set cell = "stored." ~ identifier(name) %}
-    {% set figure = "coalesce(try_cast(" ~ cell ~ " as double), " ~ as_figure(cell) ~ ")" %}
+    {% set figure = "coalesce(try_cast(stored." ~ identifier(name) ~ " as double), " ~ as_figure(stored_text(name, stored_as)) ~ ")" %}
+    {% set figure = "case when stored.blocklift_odd_cells is null then stored.%s else %s end" % (
+        identifier(name), as_figure(stored_text(name, stored_as))
+    ) if stored_as.get(name) == "integer" else figure %}
         sum({{ figure }}) as sum_{{ place }},
         max(abs({{ figure }})) as largest_{{ place }},
         count(nullif({{ figure }}, 0)) as addends_{{ place }},

@@ -14,7 +14,8 @@ select
     {%- endif %} as {{ identifier(name) }}{{ "," if marked or not loop.last }}
 {% endfor %}
 {% if marked %}
-    hash({{ literal(scan.origin.location) if scan.origin else "blocklift_file" }}) as blocklift_part,
+    {% set file = literal(scan.origin.location) if scan.origin else "blocklift_file" %}
+    {{ "hash(" ~ file ~ ")" if has_parts else "cast(0 as utinyint)" }} as blocklift_part,
     {{ is_labelled(guarded, totals_row) }} as blocklift_labelled
 {% elif not columns %}
     true as blocklift_row
@@ -29,6 +30,7 @@ where case
     when case when c0 >= '!' then false else not regexp_matches(concat({{ cells }}), '[^\s\pZ]') end then false
 {% if names | length > 2 or (names | length == 2 and guarded | length == 2) %}
     when case
+        when c0 < {{ literal(names | min(case_sensitive=true)) }} and c1 < {{ literal(names | min(case_sensitive=true)) }} then false
         when c0 in ({{ literal(names)[1:-1] }}) or c1 in ({{ literal(names)[1:-1] }})
             then len(list_intersect([{{ cells }}], {{ literal(names) }})) > {{ names | length // 2 }}
     end
@@ -46,7 +48,7 @@ where case
     when {{ is_labelled(guarded, totals_row) }}
         then error({{ literal(place ~ "a row labelled as totals has been added. Remove it, or set totals to keep.") }})
 {% endif %}
-{% if scan.layout.style.escape == scan.layout.style.quote != "" %}
+{% if scan.has_quotes and scan.layout.style.escape == scan.layout.style.quote != "" %}
     {% if guarded | length > 1 %}
         {% set text = "concat(" ~ cells ~ ")" %}
     when case

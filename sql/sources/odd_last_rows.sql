@@ -17,7 +17,7 @@ nearby as (
         stored.rowid = ends.last_row as is_last,
         cast([
 {% for name in columns %}
-            stored.{{ identifier(name) }}{{ "," if not loop.last }}
+            {{ stored_text(name, stored_as) }}{{ "," if not loop.last }}
 {% endfor %}
         ] as varchar[]) as cells
     from {{ table }} as stored

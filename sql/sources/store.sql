@@ -3,7 +3,11 @@ create table {{ table }} as
 select
 {% for column, type in columns.items() %}
     {% set name = identifier(column) %}
-    {% if type == "VARCHAR" %}
+    {% if stored_as.get(column) == "integer" %}
+    blocklift_number_{{ integers.index(column) }}
+    {% elif column in stored_as %}
+    {{ name }}
+    {% elif type == "VARCHAR" %}
     case when {{ is_plain_ascii(name) }} then {{ name }} else {{ clean_text(name) }} end
     {% elif type == "VARCHAR[]" %}
     list_transform({{ name }}, lambda element: {{ clean_text("element") }})
@@ -12,8 +16,32 @@ select
     {% else %}
     {{ name }}
     {% endif %}
-        as {{ name }}{{ "," if not loop.last }}
+        as {{ name }}{{ "," if integers or not loop.last }}
 {% else %}
     true as blocklift_row
 {% endfor %}
+{% if integers %}
+    -- A cell that its number would not give back, such as 007, is kept as text.
+    case
+        when
+    {% for column in integers %}
+            {{ "or " if not loop.first }}{{ differs_from_number(identifier(column), loop.index0) }}
+    {% endfor %}
+            then [
+    {% for column in integers %}
+                case when {{ differs_from_number(identifier(column), loop.index0) }} then {{ identifier(column) }} end
+                {{- "," if not loop.last }}
+    {% endfor %}
+            ]
+    end as blocklift_odd_cells
+from (
+    select
+    {% for column in integers %}
+        try_cast({{ identifier(column) }} as bigint) as blocklift_number_{{ loop.index0 }},
+    {% endfor %}
+        *
+    from {{ relation }}
+) as numbered
+{% else %}
 from {{ relation }}
+{% endif %}

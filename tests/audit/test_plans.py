@@ -1,4 +1,4 @@
-"""The tuned and packed plans, whole or in parts, give exactly the portable plan's counts."""
+"""The coded and packed plans, whole or in parts, give exactly the portable plan's counts."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ COUNTS = {
 def assert_plans_agree(votes, **settings):
     tuned = bl.audit(votes, **settings)
     with running(open_engine(tuned.settings)) as engine:
-        portable = plan_audit(engine, tuned.settings, Source.load)
+        portable = plan_audit(engine, tuned.settings, Source.load, is_compact=False)
         for model, order in COUNTS.items():
             expected = engine.table(portable, model).order(order).df()
             assert len(expected)
@@ -30,7 +30,7 @@ def assert_plans_agree(votes, **settings):
             pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
     assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (voter_sums.BYTES_PER_PART < 10_000)
     assert "voter_sums" not in portable.plans
-    return tuned.plan.context.get("packing")
+    return tuned.plan.context
 
 
 def random_world(seed, attributes=12):
@@ -71,7 +71,7 @@ def random_world(seed, attributes=12):
 def test_packing_agrees_on_random_worlds(seed, settings, part_bytes, monkeypatch):
     monkeypatch.setattr(voter_sums, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(seed)
-    assert assert_plans_agree(votes, **tables, **settings)
+    assert assert_plans_agree(votes, **tables, **settings)["packing"]
 
 
 @pytest.mark.parametrize("busiest", [1, 2, 63, 64, 2**13 - 1, 2**17 - 1, 2**17, 2**26 - 1, 2**31 - 1])
@@ -81,7 +81,7 @@ def test_a_full_lane_does_not_carry(busiest):
     votes = pd.DataFrame({"voter_id": [1, 2, 3], "block": list("AAB"), "item_id": [1, 1, 2], "shown": busiest})
     votes["selected"] = [busiest, 0, busiest // 2]
     items = pd.DataFrame({"item_id": [1] * labels + [2], "attribute": [*range(labels), 1]})
-    packing = assert_plans_agree(votes, items=items, exposed="shown")
+    packing = assert_plans_agree(votes, items=items, exposed="shown")["packing"]
     assert packing.bits == bits
     assert packing.words > 1
 
@@ -91,7 +91,7 @@ def test_many_labels_on_few_items_are_not_packed(part_bytes, monkeypatch):
     monkeypatch.setattr(voter_sums, "BYTES_PER_PART", part_bytes)
     votes, tables = random_world(0)
     votes["item_id"] = range(len(votes))
-    assert assert_plans_agree(votes, voters=tables["voters"], attribute="item_id") is None
+    assert "packing" not in assert_plans_agree(votes, voters=tables["voters"], attribute="item_id")
 
 
 @pytest.mark.parametrize("spelling", ["v{}", "v{} ", "\u00a0v{}", "\\N", "é{}"])
@@ -106,7 +106,7 @@ def test_text_ids_are_cleaned_if_even_one_needs_it(tmp_path, spelling):
         table[column] = "v" + table[column].astype(str)
     votes.loc[len(votes) - 1, ["voter_id", "item_id", "selected"]] = spelling.format(1), spelling.format(2), 1
     votes.to_parquet(tmp_path / "votes.parquet")
-    assert assert_plans_agree(tmp_path / "votes.parquet", **tables)
+    assert assert_plans_agree(tmp_path / "votes.parquet", **tables)["packing"]
 
 
 def flat_world(seed):
@@ -135,7 +135,7 @@ def flat_world(seed):
 )
 def test_plain_keys_agree_on_flat_tables(change, settings, tmp_path):
     flat_world(1).assign(**change).to_parquet(tmp_path / "votes.parquet")
-    assert assert_plans_agree(tmp_path / "votes.parquet", **settings)
+    assert assert_plans_agree(tmp_path / "votes.parquet", **settings)["packing"]
 
 
 @pytest.mark.parametrize("settings", [{"count": "copies", "strata": "day"}, {"amount": "spend"}])
@@ -143,3 +143,22 @@ def test_voter_totals_alone_agree_where_there_are_no_labels(settings):
     votes = flat_world(2).drop(columns=["attribute", "cluster"])
     assert bl.audit(votes, **settings).plan.plans["voter_sums"] == "voter_sums_unlabelled"
     assert_plans_agree(votes, **settings)
+
+
+def test_many_items_and_voters_take_shorter_lookups(monkeypatch):
+    monkeypatch.setattr(coding, "FEW_ITEMS", 0)
+    monkeypatch.setattr(coding, "LONGEST_ARRAY", 0)
+    votes = flat_world(3)
+    context = assert_plans_agree(votes.assign(block=votes.block.astype("category")))
+    assert context["label_slots"] == 3
+    assert context["blocks_as_written"]
+
+
+@pytest.mark.parametrize("name", ["votes.csv", "votes.jsonl"])
+def test_text_is_counted_as_integers_only_if_every_cell_is_one(name, tmp_path):
+    votes = flat_world(4).dropna(subset="selected").astype({"voter_id": object, "selected": int})
+    votes.iloc[-3:, 0] = ["007", "7.0", "+7"]
+    file = tmp_path / name
+    votes.to_csv(file, index=False) if name.endswith("csv") else votes.to_json(file, orient="records", lines=True)
+    roles = assert_plans_agree(file)["roles"]
+    assert (roles.item.type, roles.selected.type, roles.voter.type) == ("integer", "integer", "clean")

@@ -49,8 +49,11 @@ _SINGLE_ROLES = (
 )
 
 
-def plan_audit(engine: Engine, settings: AuditSettings, place: Placement, block_setting: str = "block") -> Plan:
-    bindings, found = bind_sources(engine, settings, place, block_setting)
+def plan_audit(
+    engine: Engine, settings: AuditSettings, place: Placement, block_setting: str = "block", is_compact: bool = True
+) -> Plan:
+    """`is_compact` lets files be loaded in the forms that only `count_votes` reads quickly."""
+    bindings, found = bind_sources(engine, settings, place, block_setting, is_compact)
     sources = {name: binding.source for name, binding in bindings.items()}
     if "attribute_columns" in found:
         found["attribute"] = [as_listed("attribute", found["attribute_columns"])]
@@ -166,7 +169,8 @@ def _id_form(own: Role | None, key: Role | None, settings: AuditSettings) -> str
     # In a log of selections, a listed voter or item counts even if its id could match no vote.
     if own.native_type in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT") and not settings.selections_only:
         return "integer"
-    return "numeral" if key and {own.type, key.type} & {"integer", "float"} else "text"
+    has_numbers = any(role.type in ("integer", "float") and role.native_type != "VARCHAR" for role in (own, key or own))
+    return "numeral" if key and has_numbers else "text"
 
 
 def _target_pairs(targets: object) -> list[tuple[str, str]]:

@@ -30,10 +30,13 @@ _CONFLICTS = {
     ),
 }
 _NEEDS = {"eligible_by": "selections_only", "voters_key": "voters", "items_key": "items"}
+# Ids and labels are cleaned once for each distinct value, so loading need not clean them.
+_COMPACT = dict.fromkeys(["voter", "item", "block", "attribute", "cluster", "slice_by", "strata"], True)
+_COMPACT |= dict.fromkeys(["voters_key", "items_key", "selected", "amount", "count", "exposed"], False)
 
 
 def bind_sources(
-    engine: Engine, settings: AuditSettings, place: Placement, block_setting: str = "block"
+    engine: Engine, settings: AuditSettings, place: Placement, block_setting: str, is_compact: bool
 ) -> tuple[dict[str, Binding], dict[str, list[Role]]]:
     """Each source that was given, and each role that was found. Messages call the blocks `block_setting`."""
     _check_combination(settings)
@@ -47,7 +50,8 @@ def bind_sources(
     _want_where({name: bindings[name] for name in ("voters", "items") if name in bindings}, votes, settings)
     if targets := bindings.get("targets"):
         _want_on_targets(targets, settings)
-    roles = {name: found for binding in bindings.values() for name, found in binding.bind(place).items()}
+    compact = _COMPACT if is_compact and engine.runs_in_steps else {}
+    roles = {name: found for binding in bindings.values() for name, found in binding.bind(place, compact).items()}
     roles["block"] = roles.pop(block_setting)
     return bindings, roles
 

@@ -53,7 +53,7 @@ def plan_rings(engine: Engine, settings: RingsSettings, place: Placement) -> Pla
 
 def _audit_of_same_votes(engine: Engine, settings: RingsSettings, place: Placement) -> Plan:
     try:
-        return plan_audit(engine, settings.as_audit(), place)
+        return plan_audit(engine, settings.as_audit(), place, is_compact=False)
     except InputError as error:
         message = str(error)
         for mend in _AUDIT_ONLY:

@@ -48,7 +48,7 @@ def plan_segments(engine: Engine, settings: SegmentsSettings, place: Placement) 
     _check_traits(settings)
     shared = {name: value for name, value in asdict(settings).items() if name in AuditSettings.__struct_fields__}
     audited = AuditSettings(**shared, block=settings.trait)
-    audit = plan_audit(engine, audited, place, block_setting="trait")
+    audit = plan_audit(engine, audited, place, block_setting="trait", is_compact=False)
     roles = audit.context["roles"]
     refuse_voter_ids(roles.voters_key or roles.voter, [("trait", role) for role in roles.block])
     keywords = engine.workspace.connection.sql("from duckdb_keywords()").filter("keyword_category <> 'unreserved'")

@@ -12,7 +12,7 @@ from blocklift_sql.inputs.sources.conventions import Conventions
 from blocklift_sql.inputs.sources.layout import SAMPLE_ROWS, Layout, find_captions, find_layout, find_style
 from blocklift_sql.inputs.sources.lines import LONGEST_LINE, as_utf8, codec, read_lines, require_whole
 from blocklift_sql.inputs.sources.loading import empty, reading
-from blocklift_sql.inputs.sources.parts import Export, Part
+from blocklift_sql.inputs.sources.parts import Export, Part, may_hold
 from blocklift_sql.inputs.sources.rows import NumberedRow, parse_rows
 from blocklift_sql.inputs.sources.scans import Scan, scans_of, store_scans, union
 from blocklift_sql.inputs.sources.source import Source
@@ -165,7 +165,9 @@ def _load_in_place(
             # DuckDB counts rows in its own way, and can take a line break in a name for the file's line end.
             if scan.layout.top > scan.layout.headed or any(not name.isprintable() for name in scan.layout.header):
                 workspace.connection.execute(scan.top_check(columns)).fetchall()
-        loaded, had_closing_rows, labelled = store_scans(workspace, source, export, scans, columns, stated)
+        has_quotes = any(may_hold(workspace, part, b'"') for part in export.parts)
+        stored = [replace(scan, has_quotes=has_quotes) for scan in scans]
+        loaded, had_closing_rows, labelled = store_scans(workspace, source, export, stored, columns, stated)
     except (duckdb.Error, UnicodeError) as error:
         if ours := str(error).partition("Error: [blocklift] ")[2]:
             raise InputError(ours.partition("\n")[0]) from None

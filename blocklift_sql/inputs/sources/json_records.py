@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import duckdb
 
@@ -10,7 +11,7 @@ from blocklift_sql.compiler.templates import render
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.sources.columns import clean_name, distinct_names, positions, require_once
 from blocklift_sql.inputs.sources.lines import codec, read_lines, require_whole
-from blocklift_sql.inputs.sources.loading import empty, reading, store
+from blocklift_sql.inputs.sources.loading import empty, reading, settle_integers, store
 from blocklift_sql.inputs.sources.parts import Export, Part, open_bytes
 from blocklift_sql.inputs.sources.source import Fact, Source
 from blocklift_sql.inputs.workspace import Workspace
@@ -19,13 +20,20 @@ _MEND = "It must be one array of objects, or one object a line, in UTF-8 unless 
 _BLOCK = 1 << 16
 
 
+class _Keys(NamedTuple):
+    by_part: dict[Part, list[str]]
+    """Of each part that has records."""
+    ever_lists: set[str]
+    look_whole: set[str]
+
+
 def open_json(workspace: Workspace, export: Export, encoding: str | None) -> Source:
     require_whole(export.parts)
     readable = {part: _as_utf8(workspace, part, codec(encoding)) for part in export.parts}
     arrays = [copy for copy in readable.values() if _is_array(workspace, copy)]
     for copy in arrays:
         _require_end(workspace, copy)
-    keys, lists = _keys(workspace, export.name, readable)
+    keys, lists, whole = _keys(workspace, export.name, readable)
     headers = {
         part: (*own, *(key for key in export.partitions(part) if not positions(own, key))) for part, own in keys.items()
     }
@@ -69,7 +77,8 @@ def open_json(workspace: Workspace, export: Export, encoding: str | None) -> Sou
                 message = f"Parts in which no record has the key {column!r}, such as {lacking[0]}. It is missing there."
                 facts.append(Fact("parts_without_key", "warning", len(lacking), message))
         with reading(export.name, _MEND):
-            loaded = replace(store(workspace, source, scan(columns), columns), facts=tuple(facts))
+            stored = store(workspace, source, scan(columns), columns, [name for name in types if name.lower() in whole])
+            loaded = replace(settle_integers(workspace, stored), facts=tuple(facts))
         if not in_place:
             return loaded
         plain = [part.pattern for part in arrays if part.compression == "uncompressed"]
@@ -80,24 +89,25 @@ def open_json(workspace: Workspace, export: Export, encoding: str | None) -> Sou
     return Source(name=export.name, relation=empty(types), columns=types, files=export.files, loader=load)
 
 
-def _keys(workspace: Workspace, name: str, readable: dict[Part, Part]) -> tuple[dict[Part, list[str]], set[str]]:
-    """The keys of each part that has records, and the names of those that ever hold an array."""
-    by_file, lists, nested = defaultdict(list), set(), dict[str, bool]()
+def _keys(workspace: Workspace, name: str, readable: dict[Part, Part]) -> _Keys:
+    by_file, lists, whole, nested = defaultdict(list), set(), set(), dict[str, bool]()
     for compression in {copy.compression for copy in readable.values()}:
         patterns = [copy.pattern for copy in readable.values() if copy.compression == compression]
         query = render("sources/json_keys.sql", patterns=patterns, compression=compression)
         with reading(name, _MEND):
-            for file, key, is_list, may_wrap in workspace.connection.execute(query).fetchall():
+            for file, key, is_list, may_wrap, looks_whole in workspace.connection.execute(query).fetchall():
                 by_file[file].append(key)
                 nested[key] = may_wrap and nested.get(key, True)
                 if is_list:
                     lists.add(clean_name(key).lower())
+                if looks_whole:
+                    whole.add(clean_name(key).lower())
     keys = {part: by_file[copy.location] for part, copy in readable.items() if copy.location in by_file}
     if not keys:
         raise InputError(f"{name} holds no records, so it has no columns. Export it again.")
     if any(nested.values()):
         _refuse_wrapper(workspace, readable[next(iter(keys))], all(nested.values()))
-    return keys, lists
+    return _Keys(keys, lists, whole)
 
 
 def _refuse_wrapper(workspace: Workspace, part: Part, is_all_nested: bool) -> None:

@@ -12,6 +12,7 @@ from blocklift_sql.inputs.sources.styles import Style
 
 SAMPLE_ROWS = 200
 NUMBER = re.compile(r"[-+]?\d[\d.,\s]*(e[-+]?\d+)?%?", re.IGNORECASE)
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})?")
 _SEPARATORS = ",\t;|\x01"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -30,6 +31,8 @@ class Layout:
     """False where the names come from `columns`."""
     doubtful: bool = field(default=False, compare=False)
     """Whether the header looks like a row of data."""
+    look_whole: frozenset[int] = field(default=frozenset(), compare=False)
+    """The places of the columns whose first cells are whole numbers."""
 
     @property
     def width(self) -> int:
@@ -67,13 +70,19 @@ def find_layout(name: str, rows: Rows, style: Style, names: Sequence[str] | None
     if names:
         if not width(names):
             raise InputError("columns holds no name. List the file's columns in order, such as 'voter_id,selected'.")
-        return Layout(style, tuple(cell.strip() for cell in names), headed=False)
+        return Layout(style, tuple(cell.strip() for cell in names), headed=False, look_whole=_look_whole(rows))
     at = find_header(rows) if titled else next((at for at, row in enumerate(rows) if width(row)), None)
     if at is None:
         return None
     _require_one_table(name, rows, at)
     header, below = tuple(cell.strip() for cell in rows[at]), rows[at + 1 :]
-    return Layout(style, header, at, find_captions(header, below), doubtful=_looks_like_data(header, below))
+    captions, doubtful = find_captions(header, below), _looks_like_data(header, below)
+    return Layout(style, header, at, captions, doubtful=doubtful, look_whole=_look_whole(below[len(captions) :]))
+
+
+def _look_whole(rows: Rows) -> frozenset[int]:
+    columns = enumerate(zip(*filter(None, rows[:20]), strict=False))
+    return frozenset(at for at, cells in columns if any(cells) and all(map(_WHOLE.fullmatch, cells)))
 
 
 def find_header(rows: Rows) -> int | None:

@@ -128,6 +128,14 @@ def open_bytes(workspace: Workspace, part: Part) -> Iterator[Any]:
         ) from None
 
 
+def may_hold(workspace: Workspace, part: Part, byte: bytes) -> bool:
+    """A file that is slow to read twice is not searched."""
+    if part.remote or part.compression != "uncompressed":
+        return True
+    with open_bytes(workspace, part) as stream:
+        return any(byte in block for block in iter(lambda: stream.read(1 << 18), b""))
+
+
 def _fetched(workspace: Workspace, part: Part) -> io.BytesIO:
     [(content,)] = workspace.connection.execute("select content from read_blob(?)", [part.pattern]).fetchall()
     return io.BytesIO(content)

@@ -6,11 +6,11 @@ from functools import partial
 from typing import NamedTuple
 
 from blocklift_sql.compiler.templates import render
-from blocklift_sql.inputs.sources.columns import places
+from blocklift_sql.inputs.sources.columns import places, positions
 from blocklift_sql.inputs.sources.conventions import Conventions
 from blocklift_sql.inputs.sources.layout import NUMBER, Layout
 from blocklift_sql.inputs.sources.lines import LONGEST_LINE
-from blocklift_sql.inputs.sources.loading import store
+from blocklift_sql.inputs.sources.loading import settle_integers, store
 from blocklift_sql.inputs.sources.parts import Export, Part
 from blocklift_sql.inputs.sources.source import Source
 from blocklift_sql.inputs.sources.styles import CONTROL_CODES, Style
@@ -37,6 +37,8 @@ class Scan:
     """Whether rows may be short or, with backslashes, run over several lines. That is slower to read."""
     many: bool = False
     """Whether the patterns may match several files."""
+    has_quotes: bool = True
+    """False where a search has found none, so that no row need be tested for stray ones."""
 
     def fewest_cells(self, columns: Iterable[str]) -> int:
         """A row may omit trailing cells that are not used. One cell alone is a remark, and no row."""
@@ -99,8 +101,11 @@ def store_scans(
     """The rows without closing totals, which the notes tell of."""
 
     def stored(names: list[str]) -> Source:
-        relation = union(scan.select(names, used=columns, marked=True) for scan in scans)
-        return store(workspace, replace(source, columns={**source.columns, **MARKS}), relation, [*names, *MARKS])
+        relation = union(scan.select(names, used=columns, marked=True, has_parts=len(export.parts) > 1) for scan in scans)
+        layout = scans[0].layout
+        look_whole = [name for name in names if layout.look_whole.intersection(positions(layout.header, name))]
+        marked = replace(source, columns={**source.columns, **MARKS})
+        return store(workspace, marked, relation, [*names, *MARKS], look_whole)
 
     loaded, notes = stored(columns), []
     connection = workspace.connection
@@ -115,5 +120,6 @@ def store_scans(
         notes.append(f"{export.name}: {labelled:,} row(s) have a label such as Total, and were kept as data.")
     for mark in MARKS if columns else ():  # A table needs a column.
         connection.execute(f"alter table {loaded.relation} drop column {mark}")
+    loaded = settle_integers(workspace, loaded)
     loaded = replace(loaded, columns={name: loaded.columns[name] for name in columns}, notes=tuple(notes))
     return Stored(loaded, has_closing_rows, bool(labelled))

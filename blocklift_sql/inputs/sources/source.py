@@ -35,6 +35,10 @@ class Source:
     """What to add when a column is missing, if the names themselves are in doubt."""
     cleaned: bool = False
     """Whether text cells have been through the clean_text macro."""
+    plain_columns: Mapping[str, bool] = field(default_factory=dict)
+    """Before `load`: the columns that no expression reads, each with whether its reader will clean it."""
+    stored_as: Mapping[str, str] = field(default_factory=dict)
+    """After `load`: those of them whose text is held as an "integer", or as "text" that is not cleaned."""
     decimal_comma: bool = False
     """Whether a comma in a number is the decimal mark."""
     thousands_mark: str = ""

@@ -37,7 +37,7 @@ def drop_closing_rows(
     notes = []
     for row in found:
         connection.execute(f"delete from {stored.relation} where rowid = {row.number}")
-        query = "select location from unnest(?) as parts (location) where hash(location) = ?"
+        query = "select location from unnest(?) as parts (location) where ? in (0, hash(location))"
         places = connection.execute(query, [list(names), row.part]).fetchall()
         text = ",".join(cell or "" for cell in row.cells)[:80]
         name = names[places[0][0]] if places else stored.name
@@ -51,12 +51,12 @@ def drop_closing_rows(
 def _last_rows(workspace: Workspace, stored: Source) -> list[_LastRow]:
     """Each last row that stands out from those just above it. Only for such rows is the table summed."""
     columns = [name for name in stored.columns if name not in MARKS]
-    odd_rows = render("sources/odd_last_rows.sql", table=stored.relation, columns=columns)
+    odd_rows = render("sources/odd_last_rows.sql", table=stored.relation, columns=columns, stored_as=stored.stored_as)
     connection = workspace.connection
     connection.execute(f"create or replace temp table blocklift_last_rows as {odd_rows}")
     places = connection.execute("select distinct unnest(figured) from blocklift_last_rows").fetchall()
     if not connection.execute("from blocklift_last_rows limit 1").fetchall():
         return []
     summed = {place: columns[place - 1] for (place,) in places}
-    query = render("sources/closing_rows.sql", table=stored.relation, summed=summed)
+    query = render("sources/closing_rows.sql", table=stored.relation, summed=summed, stored_as=stored.stored_as)
     return [_LastRow(*row) for row in connection.execute(query).fetchall()]

@@ -18,7 +18,7 @@ having count(*) > 1
 {% elif item_key_cells %}
     union all
     {{ check("items_with_changing_attributes", "warning", count="count(*)",
-        message="'Items, such as ' || " ~ quoted("min(item_id)") ~ " || " ~ literal(", whose attributes differ between rows."
+        message="'Items, such as ' || " ~ quoted("min(cast(item_id as varchar))") ~ " || " ~ literal(", whose attributes differ between rows."
         ~ " Each row counted as one exposure with the attributes on it. If a vote is repeated for each attribute,"
         ~ " give the attributes as a list or in `items` instead.")
     ) }}

@@ -1,0 +1,16 @@
+{# Text that a table holds in a form that is quicker to write and to count: as an `integer`, or as uncleaned `text`. #}
+
+{% macro differs_from_number(text, place) -%}
+    cast(blocklift_number_{{ place }} as varchar) is distinct from {{ text }}
+{%- endmacro %}
+
+{# The cleaned text of a cell of the table called `stored`. #}
+{% macro stored_text(column, stored_as, stored="stored.") -%}
+    {% set cell = stored ~ identifier(column) -%}
+    {% set integers = stored_as.items() | selectattr(1, "eq", "integer") | map("first") | list -%}
+    {% if column in integers -%}
+        coalesce({{ clean_text(stored ~ "blocklift_odd_cells[%d]" % (integers.index(column) + 1)) }}, cast({{ cell }} as varchar))
+    {%- else -%}
+        {{ clean_text(cell) if column in stored_as else cell }}
+    {%- endif %}
+{%- endmacro %}
