@@ -6,6 +6,7 @@ A template's own line breaks are carried as a mark until the end, so that those 
 import re
 from collections.abc import Iterator
 
+from jinja2 import Environment
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
@@ -13,6 +14,10 @@ _BREAK = "\ufdd0"
 
 
 class Layout(Extension):
+    def __init__(self, environment: Environment) -> None:
+        super().__init__(environment)
+        environment.filters["nested"] = _nested
+
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         lines, shifts = source.split("\n"), [0]
         for number, line in enumerate(lines):
@@ -31,15 +36,17 @@ class Layout(Extension):
                 margin = _margin(token.value.rpartition("\n")[2]) if re.search("^  |\n", token.value) else margin
                 yield token._replace(value=token.value.replace("\n", _BREAK))
             elif token.type == "variable_begin":
-                yield from (token, token._replace(type="name", value="nested"), token._replace(type="lparen"))
+                yield from (token, token._replace(type="lparen"))
             elif token.type == "variable_end":
-                yield from (token._replace(type="comma"), token._replace(type="string", value=" " * margin))
-                yield from (token._replace(type="rparen"), token)
+                # {{ x }} becomes {{ (x) | nested("  ") }}.
+                ending = [("rparen", ""), ("pipe", ""), ("name", "nested"), ("lparen", ""), ("string", " " * margin)]
+                yield from (Token(token.lineno, *each) for each in [*ending, ("rparen", "")])
+                yield token
             else:
                 yield token
 
 
-def nested(value: object, margin: str) -> str:
+def _nested(value: object, margin: str) -> str:
     return str(value).replace(_BREAK, _BREAK + margin)
 
 

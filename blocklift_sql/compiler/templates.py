@@ -9,7 +9,7 @@ import duckdb
 import jinja2
 from jinja2.bccache import Bucket
 
-from blocklift_sql.compiler.layout import Layout, laid_out, nested
+from blocklift_sql.compiler.layout import Layout, laid_out
 from blocklift_sql.compiler.placeholders import PLACEHOLDER
 from blocklift_sql.compiler.quoting import identifier, literal
 from blocklift_sql.tiers import FLOORS
@@ -39,7 +39,7 @@ def _source(path: str) -> str:
 _JINJA = jinja2.Environment(
     loader=jinja2.FunctionLoader(_source),
     extensions=[Layout],
-    bytecode_cache=_CompiledTemplates(str(_PACKAGE / "__pycache__"), "sql-%s.cache"),
+    bytecode_cache=_CompiledTemplates(str(_PACKAGE / "__pycache__"), "template-%s.cache"),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -65,7 +65,7 @@ def _cell_of_type(sql: str, kind: str) -> dict[str, object]:
 def macros(folder: str = "") -> dict[str, Any]:
     """Every name that the files of a folder can use."""
     floors = {tier.value: floor for tier, floor in FLOORS.items()}
-    given = {"identifier": identifier, "literal": literal, "folded": folded, "nested": nested, "tier_floors": floors}
+    given = {"identifier": identifier, "literal": literal, "folded": folded, "tier_floors": floors}
     given["cell_of_type"] = _cell_of_type
     outer = macros(_BUILDS_ON.get(folder, "")) if folder else given
     defined = vars(_JINJA.get_template(f"{folder}/macros".lstrip("/")).make_module(outer))

@@ -55,6 +55,10 @@ class Engine(ABC):
         """Whether all that is fetched meanwhile sees the same data, so that one statement can prepare for the next."""
         yield False
 
+    def exact_text(self, sql: str) -> str:
+        """A value as text that equals no other spelling, whatever the column's type and collation."""
+        return f"cast({sql} as varchar)"
+
     def set_aside(self, graph: Graph, name: str, new_name: str) -> None:
         """Keep a model's rows under another name, so that it can be fetched again."""
         self.fetch(graph, [name])

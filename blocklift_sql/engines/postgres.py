@@ -61,6 +61,9 @@ class PostgresEngine(RemoteEngine):
             cursor.execute("set transaction isolation level repeatable read")
             yield True
 
+    def exact_text(self, sql: str) -> str:
+        return f'({super().exact_text(sql)} collate "C")'
+
     def describe(self, query: str) -> dict[str, str]:
         with self.transaction() as cursor:
             return {name: column.type for name, column in column_types(cursor, query).items()}

@@ -15,7 +15,6 @@ from blocklift_sql.engines.dialects import DUCKDB
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.roles import column_role
 from blocklift_sql.inputs.sources import Source
-from blocklift_sql.inputs.sources.columns import types_of
 from blocklift_sql.inputs.sources.loading import empty
 from blocklift_sql.inputs.sources.parts import names_files
 from blocklift_sql.inputs.sources.queries import table_or_select
@@ -66,19 +65,23 @@ class RemoteEngine(Engine):
         steps = statements.steps(names, self.stored_steps(statements, names))
         for name, content in self.rows(steps + "\n" + "\nunion all\n".join(selects)):
             received[name].append(content)
-        for name, lines in received.items():
-            self._keep(graph, name, lines)
+        for name, columns in zip(names, self._local_types(graph, names), strict=True):
+            self._keep(graph, name, columns, received[name])
 
-    def _keep(self, graph: Graph, name: str, lines: list[str]) -> None:
-        connection = self.workspace.connection
-        # Planning the same model here, over no rows, gives the types of a local run.
+    def _local_types(self, graph: Graph, names: list[str]) -> list[dict[str, str]]:
+        """Planning the same models here, over no rows, gives the types of a local run."""
         stand_ins = {f"{setting}_source": empty(source.columns) for setting, source in graph.sources.items()}
-        columns = types_of(connection.sql(Statements(graph, DUCKDB).query(name, stand_ins)))
+        rows = ", ".join(f"(select result from {graph.relation(name)} as result)" for name in names)
+        planned = self.workspace.connection.sql(f"{Statements(graph, DUCKDB).steps(names, stand_ins)} select {rows}")
+        return [{column: str(kind) for column, kind in row.children} for row in planned.types]
+
+    def _keep(self, graph: Graph, name: str, columns: Mapping[str, str], lines: list[str]) -> None:
+        connection = self.workspace.connection
         file = self.workspace.scratch / f"{name}.jsonl"
         file.write_text("\n".join(lines), "utf-8")
         connection.execute(
-            f"create temp table {graph.relation(name)} as from read_json($1, columns = $2, format = 'nd')",
-            [os.fspath(file), columns],
+            f"create or replace temp table {graph.relation(name)} as from read_json($1, columns = $2, format = 'nd')",
+            [os.fspath(file), dict(columns)],
         )
         file.unlink()
         self.fetched.add(name)

@@ -29,7 +29,7 @@ def assert_plans_agree(votes, **settings):
             is_exact = model != "stratum_totals" and "amount" not in settings
             pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
     assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (voter_sums.BYTES_PER_PART < 10_000)
-    assert "voter_sums" not in portable.plans
+    assert not portable.context["coded"]
     return tuned.plan.context
 
 
@@ -162,3 +162,9 @@ def test_text_is_counted_as_integers_only_if_every_cell_is_one(name, tmp_path):
     votes.to_csv(file, index=False) if name.endswith("csv") else votes.to_json(file, orient="records", lines=True)
     roles = assert_plans_agree(file)["roles"]
     assert (roles.item.type, roles.selected.type, roles.voter.type) == ("integer", "integer", "clean")
+
+
+@pytest.mark.parametrize("settings", [{}, {"slice_by": "day", "strata": "copies > 4"}])
+def test_packed_selections_agree(settings):
+    votes, tables = random_world(5)
+    assert assert_plans_agree(votes, **tables, selections_only=True, **settings)["packing"]

@@ -2,6 +2,7 @@
 
 import math
 
+from blocklift_sql.analyses.audit.plain_keys import repeats
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
 from blocklift_sql.output.rows import records
@@ -59,8 +60,12 @@ def _with_codes(engine: Engine, plan: Plan) -> Plan:
     has_text_items = context["forms"].item != "integer" or context["item_key_cells"]
     is_mostly_left_out = 2 * tally["votes"] < tally["rows_read"]
     is_stored = not is_one_pass and bool(coded or has_text_items or is_mostly_left_out or context["several_groupings"])
-    return plan.given(
+    plan = plan.given(
         coded=("item", *coded),
         stores_coded_votes=is_stored,
         blocks_as_written=_has_blocks_as_written(plan) and not is_stored and (is_one_pass or span > LONGEST_ARRAY),
+    )
+    # Every voter is listed, so where no two share a hash it names a voter exactly, and is quicker to match than text.
+    return plan.given(
+        voters_differ_in_hash="voter" in coded and not repeats(engine, plan, "voter_codes", "hash(voter)")
     )

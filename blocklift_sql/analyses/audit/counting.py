@@ -2,8 +2,8 @@
 
 from blocklift_sql.analyses.audit.coding import group_in_arrays, with_coded_totals
 from blocklift_sql.analyses.audit.faults import raise_for_errors
-from blocklift_sql.analyses.audit.plain_keys import with_plain_keys, without_cleaning_of_labels
-from blocklift_sql.analyses.audit.voter_sums import packed_in_one_statement, with_best_voter_sums
+from blocklift_sql.analyses.audit.plain_keys import with_ids_as_written, with_plain_keys, with_plain_labels
+from blocklift_sql.analyses.audit.voter_sums import packed_after_a_look, with_best_voter_sums
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
@@ -28,14 +28,16 @@ def _counted_in_steps(engine: Engine, plan: Plan) -> Plan:
     # A placebo among independent rows follows the items' own ids.
     is_coded = not settings.selections_only and not (settings.independent_rows and settings.placebo)
     group_in_arrays(engine)
-    raise_for_errors(engine, plan, "early_checks")
+    raise_for_errors(engine, with_ids_as_written(plan), "early_checks")
     plan = with_plain_keys(engine, plan.given(coded=("item",) * is_coded))
     raise_for_errors(engine, plan, "block_checks")
     if is_coded:
         plan = with_coded_totals(engine, plan)
     raise_for_errors(engine, plan, "input_checks")
     plan = plan.given(is_checked=True)
-    if is_coded and not settings.independent_rows:
+    if settings.selections_only:
+        plan = packed_after_a_look(plan, records(engine.table(plan, "first_look"))[0])
+    elif not settings.independent_rows:
         plan = with_best_voter_sums(engine, plan)
     engine.fetch(plan, ["voter_sums"])
     return plan
@@ -47,7 +49,9 @@ def _after_a_first_look(engine: Engine, plan: Plan) -> Plan:
     # Looking would sort all the votes once more, or there are no voters to sum.
     if roles.latest or settings.selections_only or settings.independent_rows:
         return plan
-    plan = without_cleaning_of_labels(engine, plan)
-    trial = plan.given(item_key_cells=[]) if roles.item else plan
+    has_labelled_items = roles.item and plan.context["item_key_cells"]
+    trial = with_plain_labels(engine, plan.given(item_key_cells=[]) if has_labelled_items else plan)
     [look] = records(engine.table(trial, "first_look"))
-    return packed_in_one_statement(plan if look["items_repeat"] else trial, look)
+    if has_labelled_items and look["items_repeat"]:
+        trial = with_plain_labels(engine, plan)
+    return packed_after_a_look(trial, look)

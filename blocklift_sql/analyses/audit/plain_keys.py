@@ -35,6 +35,13 @@ def _untidy(engine: Engine, plan: Plan, roles: list[Role], is_listed: bool) -> s
     return {roles[at] for (at,) in found}
 
 
+def with_ids_as_written(plan: Plan) -> Plan:
+    """For a glance at the labels, to which the spelling of an id makes no difference."""
+    roles = plan.context["roles"]
+    ids = {role for role in (roles.voter, roles.item) if role and (role.type, role.native_type) == ("text", "VARCHAR")}
+    return _as_tidy(plan, ids - {*roles.block, roles.slice_by})
+
+
 def _as_tidy(plan: Plan, roles: set[Role]) -> Plan:
     return _with_roles(plan, {role: replace(role, type="clean", is_tidy=True) for role in roles})
 
@@ -46,17 +53,18 @@ def _is_keyed_by_id(plan: Plan) -> bool:
     return not (has_slice or context["settings"].paired or context["settings"].independent_rows)
 
 
-def without_cleaning_of_labels(engine: Engine, plan: Plan) -> Plan:
+def with_plain_labels(engine: Engine, plan: Plan) -> Plan:
     """The same in a database, where only labels are few enough to look at, and text may have any type or collation."""
     roles = plan.context["roles"]
     labels = {role for role in _cells_on_votes(plan).values() if role.type == "text"} - {roles.voter, roles.item}
-    listed = sorted(labels, key=lambda role: role.sql)
-    if not listed:
-        return plan
-    as_bytes = [replace(role, sql=f'(cast({role.sql} as varchar) collate "C")') for role in listed]
-    untidy = engine.table(plan.given(text_roles=as_bytes), "untidy_labels").fetchall()
-    tidy = {role: replace(as_bytes[at], type="clean", is_tidy=True) for at, role in enumerate(listed)}
-    return _with_roles(plan, {role: tidy[role] for at, role in enumerate(listed) if (at,) not in untidy})
+    plan = _with_roles(
+        plan, {role: replace(role, sql=engine.exact_text(role.sql), native_type="VARCHAR") for role in labels}
+    )
+    plan = _with_raw_cells(plan.given(in_one_statement=True))
+    cells = _cells_on_votes(plan)
+    others = {cells[cell] for cell in cells.keys() - plan.context["raw_cells"].keys()} - {roles.voter, roles.item}
+    listed = sorted((role for role in others if role.type == "text"), key=lambda role: role.sql)
+    return _as_tidy(plan, set(listed) - _untidy(engine, plan, listed, is_listed=False))
 
 
 def _with_roles(plan: Plan, tidy: dict[Role, Role]) -> Plan:
@@ -85,7 +93,7 @@ def with_plain_keys(engine: Engine, plan: Plan) -> Plan:
             trial = trial if sources.voters else trial.given(voters_repeat=tally["voters_repeat"])
         if "voters_keep_their_blocks" in simpler and _voters_repeat(engine, trial):
             del simpler["voters_keep_their_blocks"]
-        elif "item_key_cells" in simpler and _repeats(engine, trial, "item_rows", "item"):
+        elif "item_key_cells" in simpler and repeats(engine, trial, "item_rows", "item"):
             del simpler["item_key_cells"]
         else:
             return trial
@@ -93,10 +101,10 @@ def with_plain_keys(engine: Engine, plan: Plan) -> Plan:
 
 
 def _voters_repeat(engine: Engine, plan: Plan) -> bool:
-    return plan.context["voters_repeat"] and _repeats(engine, plan, "voter_rows", "voter")
+    return plan.context["voters_repeat"] and repeats(engine, plan, "voter_rows", "voter")
 
 
-def _repeats(engine: Engine, plan: Plan, model: str, key: str) -> bool:
+def repeats(engine: Engine, plan: Plan, model: str, key: str) -> bool:
     [(is_repeated,)] = engine.table(plan, model).aggregate(f"count(*) > count(distinct {key})").fetchall()
     return bool(is_repeated)
 
@@ -105,10 +113,12 @@ def _with_raw_cells(plan: Plan) -> Plan:
     """Labels are made once for each distinct value, except where a key or an order is made of them."""
     context = plan.context
     settings, roles = context["settings"], context["roles"]
-    if not context["coded"]:
+    if not (context["coded"] or context["in_one_statement"]):
         return plan
     cells = _cells_on_votes(plan)
     in_keys = {"voter", "item", *context["item_key_cells"], *(cell for cell in cells if cells[cell] == roles.item)}
+    if not context["coded"]:
+        in_keys |= {"slice", "stratum"}
     if settings.paired:
         in_keys |= {"slice", "stratum", *context["block_cells"]}
     if settings.independent_rows and len(roles.block) > 1:

@@ -37,12 +37,14 @@ class Packing:
         return self.bits <= _WORD_BITS and self.words <= _MOST_WORDS_PER_ITEM_LABEL * labels_per_item
 
 
-def packed_in_one_statement(plan: Plan, look: Row) -> Plan:
+def packed_after_a_look(plan: Plan, look: Row) -> Plan:
+    """Packs where `first_look` shows that a voter has about as many labels as there are."""
     packing = Packing(labels=look["labels"], bits=max(look["busiest_voter"], 1).bit_length())
     most_labels = min(_MOST_LABELS_IN_A_STATEMENT, look["votes_per_voter"] * look["labels_per_item"])
     if plan.context["roles"].amount or packing.labels > most_labels or not packing.pays(look["labels_per_item"]):
         return plan
-    return plan.using(voter_sums="voter_sums_packed").given(packing=packing, in_one_statement=True)
+    model = "selections_by_label" if plan.context["settings"].selections_only else "voter_sums"
+    return plan.using(**{model: f"{model}_packed"}).given(packing=packing)
 
 
 def with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:

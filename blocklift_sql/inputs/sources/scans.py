@@ -101,7 +101,9 @@ def store_scans(
     """The rows without closing totals, which the notes tell of."""
 
     def stored(names: list[str]) -> Source:
-        relation = union(scan.select(names, used=columns, marked=True, has_parts=len(export.parts) > 1) for scan in scans)
+        relation = union(
+            scan.select(names, used=columns, marked=True, has_parts=len(export.parts) > 1) for scan in scans
+        )
         layout = scans[0].layout
         look_whole = [name for name in names if layout.look_whole.intersection(positions(layout.header, name))]
         marked = replace(source, columns={**source.columns, **MARKS})

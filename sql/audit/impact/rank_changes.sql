@@ -4,6 +4,15 @@
 {% macro ranked(rate) -%}
     {{ "cast(" ~ rate ~ " as real)" if roles.amount else rate }}
 {%- endmacro %}
+{% set rate_without = ratio("items.selected - coalesce(own.selected, 0)", "items.exposed - coalesce(own.exposed, 0)") %}
+{% macro without_each(blocks) -%}
+    from items
+    inner join {{ blocks }} as blocks on items.slice = blocks.slice and items.grouping_number = blocks.grouping_number
+    left join {{ ref("impact_totals") }} as own
+        on
+            items.slice = own.slice and items.grouping_number = own.grouping_number
+            and blocks.block = own.block and items.item = own.item
+{%- endmacro %}
 with items as (
     select
         slice,
@@ -18,13 +27,25 @@ with items as (
     group by slice, grouping_number, item
 ),
 
-blocks as (
+judged_blocks as (
     select distinct
         slice,
         grouping_number,
         block
     from {{ ref("impact_totals") }}
     where block <> '' and (select max(sizes.pairs) from {{ ref("impact_size") }} as sizes) <= {{ limits.impact_pairs }}
+),
+
+-- If the leading items still fill the top ranks, nothing under the lowest of them can enter, or affect their ranks.
+bars as (
+    select
+        blocks.slice,
+        blocks.grouping_number,
+        blocks.block,
+        case when count({{ rate_without }}) >= {{ settings.top }} then min({{ ranked(rate_without) }}) else -1 end as bar
+    {{ without_each("judged_blocks") }}
+    where items.item_rank <= {{ settings.top * 2 }}
+    group by blocks.slice, blocks.grouping_number, blocks.block
 ),
 
 rates as (
@@ -35,14 +56,9 @@ rates as (
         items.item,
         items.item_rank,
         {{ ratio("items.selected", "items.exposed") }} as rate,
-        {{ ratio("items.selected - coalesce(own.selected, 0)", "items.exposed - coalesce(own.exposed, 0)") }}
-            as rate_without
-    from items
-    inner join blocks on items.slice = blocks.slice and items.grouping_number = blocks.grouping_number
-    left join {{ ref("impact_totals") }} as own
-        on
-            items.slice = own.slice and items.grouping_number = own.grouping_number
-            and blocks.block = own.block and items.item = own.item
+        {{ rate_without }} as rate_without
+    {{ without_each("bars") }}
+    where items.item_rank <= {{ settings.top }} or {{ ranked(rate_without) }} >= blocks.bar
 ),
 
 -- An item that only this block was shown has no rank without it.

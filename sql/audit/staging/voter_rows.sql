@@ -20,11 +20,16 @@
     {% endfor %}
     where {{ is_used("listed.fate") }}
 {% else %}
-    select distinct
-        voter,
-        {{ numbered("block", roles.block) }}
-        voter_pool
-    from {{ ref("votes") }}
-    -- In a log of selections, a row with no item is an empty ballot.
-    where fate in ({{ fate("used") }}{{ ", " ~ fate("missing_item") if settings.selections_only }})
+    select
+        {% for cell in block_cells %}
+            {{ as_label(raw_cells[cell], no_id) ~ " as" if cell in raw_cells }} {{ cell }},
+        {% endfor %}
+        {{ "cast('' as varchar) as" if not roles.voter_pool }} voter_pool,
+        voter
+    from (
+        select distinct {{ numbered("block", roles.block) }}{{ "voter_pool, " if roles.voter_pool }}voter
+        from {{ ref("votes") }}
+        -- In a log of selections, a row with no item is an empty ballot.
+        where {{ is_used("fate") }}{{ " or fate = " ~ fate("missing_item") if settings.selections_only }}
+    ) as descriptions
 {% endif %}

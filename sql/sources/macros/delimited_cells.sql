@@ -136,6 +136,7 @@
 
 {% macro is_labelled(guarded, totals_row) -%}
     case
+        when c0 between '!' and 'F' then false
         when c0 >= '!' and ascii(c0) not in (71, 83, 84, 103, 115, 116) /* G, S, T */ then false
         else regexp_full_match(concat_ws(' ', {{ cell_list(guarded) }}), {{ literal(totals_row) }})
     end

@@ -24,21 +24,9 @@ voters as (
     group by ballots.slice, groupings.grouping_number, membership.block, ballots.voter, ballots.pool
 ),
 
-used as (
-    select slice, voter, item from {{ ref("selections") }}
-    where {{ is_used("fate") }}
-),
-
 {% set alike = ["slice", "grouping_number", "block", "pool", "ballot_count"] %}
 {% set keys = "voters." ~ alike | join(", voters.") %}
 {% set same_voter = "slice, voter" if roles.slice_by else "voter" %}
-per_voter as (
-    select {{ same_voter }}, label_number, cast(count(*) as double) as s
-    from used
-    inner join {{ ref("item_labels") }} using (item)
-    group by {{ same_voter }}, label_number
-),
-
 choosers as (
     select
         {{ same_voter }},
@@ -49,7 +37,8 @@ choosers as (
         {% endfor %}
     from voters
     inner join (
-        select {{ same_voter }}, cast(count(*) as double) as t from used
+        select {{ same_voter }}, cast(count(*) as double) as t from {{ ref("selections") }}
+        where {{ is_used("fate") }}
         group by {{ same_voter }}
     ) as all_items using ({{ same_voter }})
 ),
@@ -58,7 +47,7 @@ chosen as (
     select {{ alike | join(", ") }}, label_number, sum_s, sum_ss, sum_st
     from (
         select cohort, label_number, sum(s) as sum_s, sum(s * s) as sum_ss, sum(s * t) as sum_st
-        from per_voter
+        from {{ ref("selections_by_label") }}
         inner join choosers using ({{ same_voter }})
         group by cohort, label_number
     ) as sums

@@ -13,5 +13,9 @@ select
 from {{ ref("used_votes") }} as votes
 {% for key in ["slice", "stratum", "item", "voter"] if key in coded %}
     inner join {{ ref(key ~ "_codes") }} as {{ key }}_codes
-        on votes.{{ key }} {{ "is not distinct from" if key in raw_cells else "=" }} {{ key }}_codes.{{ key }}
+        {% if key == "voter" and voters_differ_in_hash %}
+            on hash(votes.voter) = hash(voter_codes.voter)
+        {% else %}
+            on votes.{{ key }} {{ "is not distinct from" if key in raw_cells else "=" }} {{ key }}_codes.{{ key }}
+        {% endif %}
 {% endfor %}

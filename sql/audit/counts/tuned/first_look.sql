@@ -1,4 +1,4 @@
--- One row: what a database needs to know before it counts. Unlike `workload`, it needs no totals.
+-- One row: what says whether packing pays, for votes that are not coded. It needs no totals.
 {{ config(materialized="table") }}
 select
     cast(coalesce(max(exposed), 0) as bigint) as busiest_voter,
