@@ -32,7 +32,7 @@ def with_coded_totals(engine: Engine, plan: Plan) -> Plan:
     group_in_arrays(engine, len(engine.table(plan, "item_codes")))
     [tally] = records(engine.table(plan, "label_tally"))
     has_slots = tally["items"] > FEW_ITEMS and tally["most_labels"] <= 3 * tally["labels_per_item"]
-    return plan.given(label_slots=tally["most_labels"]) if has_slots else plan
+    return plan.given(label_slots=tally["most_labels"], label_count=tally["labels"]) if has_slots else plan
 
 
 def is_unlabelled(plan: Plan) -> bool:

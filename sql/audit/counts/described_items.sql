@@ -17,7 +17,7 @@ with mentions as (
 
 select
     item,
-    cast(sum(labels) as integer) as labels,
+    cast(count(nullif(labels, 0)) as integer) as labels,
     max(attributes) = 1 as has_attribute,
     max(listings) = 1 as is_listed
 from mentions

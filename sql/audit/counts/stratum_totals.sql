@@ -11,6 +11,7 @@ with totals as (
             sum(expected) as expected
         from {{ with_labels(ref("item_cells"), ref, label_slots) }}
         group by block_id, stratum, label_number
+        {{ having_a_label(label_slots) }}
     {% else %}
         select block_id, '' as stratum, label_number, exposed, selected, expected from {{ ref("pair_sums_0") }}
     {% endif %}

@@ -23,7 +23,8 @@
     {{ "slice_labels.label" if "slice" in coded else "slice" if roles.slice_by else "cast('' as varchar)" }}
 {%- endmacro %}
 
-{# Each of `rows`, which has an item, once for each of that item's labels. #}
+{# Each of `rows`, which has an item, once for each of that item's labels. An empty slot gives a NULL label:
+   `having_a_label` drops those after they are summed, which is faster than before. #}
 {% macro with_labels(rows, ref, label_slots) -%}
     {% if label_slots %}
     (
@@ -34,10 +35,13 @@
         from {{ rows }}
         inner join {{ ref("item_slots") }} using (item)
         cross join generate_series(1, {{ label_slots }}) as slots (slot)
-        where label_number is not null
-    ) as with_labels
+    ) as slotted
     {%- else -%}
     {{ rows }}
     inner join {{ ref("item_labels") }} using (item)
     {%- endif %}
+{%- endmacro %}
+
+{% macro having_a_label(label_slots) -%}
+    {{ "having count(label_number) > 0" if label_slots }}
 {%- endmacro %}

@@ -3,7 +3,7 @@
 {% if sources.items %}
     select
         {{ as_id(roles.items_key, forms.item) }} as item,
-        {{ as_text(roles.items_key) }} as item_id,
+        {{ as_text(roles.items_key) ~ " as item_id," if roles.cluster or lists_items }}
         {{ is_kept(roles.item_where) ~ " as is_kept," if roles.item_where }}
         {{ item_cells(roles) }}
     from {{ ref("items_source") }}

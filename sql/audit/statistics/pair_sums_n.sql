@@ -76,3 +76,4 @@ select
     cast(sum(case when weight > 0 then 1 else 0 end) as double) as items
 from {{ "voters" if settings.paired else "labelled" }}
 group by {{ keys }}
+{{ having_a_label(label_slots) }}

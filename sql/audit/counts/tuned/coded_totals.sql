@@ -13,7 +13,8 @@
         count(*) as row_count,
         {{ total("votes.exposed") ~ " as exposed," if weighted }}
         {{ "sum(votes.squares) as squares," if roles.amount }}
-        {{ total_selected("votes.selected", roles) }} as selected
+        {{ total_selected("votes.selected", roles) if weighted or roles.amount else "count(nullif(votes.selected, 0))" }}
+            as selected
     from {{ ref("coded_votes") }} as votes
     {% if blocks_as_written %}
         -- The ways to write a block are a shorter list to look in than the voters.

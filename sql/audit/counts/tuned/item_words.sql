@@ -2,17 +2,38 @@
 -- Words are doubles, which hold 53 bits exactly and add up twice as fast as DuckDB's overflow-safe integers.
 -- Within one statement, a planner that sees the grouping knows that items are unique, and hashes them, not the votes.
 {{ config(materialized="ephemeral" if in_one_statement else "table") }}
+with lanes as (
+    select
+        {% for word in range(packing.words) %}
+            cast(case
+                when label_number // {{ packing.lanes }} = {{ word }}
+                    then cast(1 as bigint) << cast(label_number % {{ packing.lanes }} * {{ packing.bits }} as integer)
+                else 0
+            end as double) as word_{{ word }},
+        {% endfor %}
+        label_number
+    from {{ ref("label_numbers") }}
+)
+
 select
     {% for word in range(packing.words) %}
-        sum(case when word = {{ word }} then one else 0 end) as word_{{ word }},
+        {% if label_slots %}
+            {% for slot in range(1, label_slots + 1) %}
+                {{ "+ " if not loop.first }}coalesce(lanes_{{ slot }}.word_{{ word }}, 0)
+            {% endfor %}
+        {% else %}
+            sum(word_{{ word }})
+        {% endif %}
+            as word_{{ word }},
     {% endfor %}
     item
-from {{ ref("item_labels") }}
-inner join (
-    select
-        label_number,
-        label_number // {{ packing.lanes }} as word,
-        cast(cast(1 as bigint) << cast(label_number % {{ packing.lanes }} * {{ packing.bits }} as integer) as double) as one
-    from {{ ref("label_numbers") }}
-) as lanes using (label_number)
-group by item
+{% if label_slots %}
+    from {{ ref("item_slots") }}
+    {% for slot in range(1, label_slots + 1) %}
+        left join lanes as lanes_{{ slot }} on label_{{ slot }} = lanes_{{ slot }}.label_number
+    {% endfor %}
+{% else %}
+    from {{ ref("item_labels") }}
+    inner join lanes using (label_number)
+    group by item
+{% endif %}
