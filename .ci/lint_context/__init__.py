@@ -46,7 +46,7 @@ for _run in _runs:
         _merged[_name] |= vars(_context[_name])
 globals().update({name: SimpleNamespace(**values) for name, values in _merged.items()})
 globals().update(stores_coded_votes=True, blocks_as_written=False, is_listed=False, label_slots=2)
-globals().update(voters_differ_in_hash=True, label_count=3)
+globals().update(voters_differ_in_hash=True, merges_repeats=True, id_range=(0, 9), label_count=3)
 globals().update(packing=Packing(labels=3, bits=20), failed="no_voter_matches")
 globals().update(scenario=load_scenario(None), seed=0)
 globals().update(

@@ -12,6 +12,7 @@ from blocklift_sql.inputs.sources import Source
 
 COUNTS = {
     "stratum_totals": "block_id, stratum, label_number",
+    "pair_sums_0": "block_id, label_number",
     "impact_totals": "slice, grouping_number, block, item",
     "voter_sums": "slice, grouping_number, block, label_number",
     "input_checks": "name, message",
@@ -26,7 +27,7 @@ def assert_plans_agree(votes, **settings):
             expected = engine.table(portable, model).order(order).df()
             assert len(expected)
             actual = tuned._engine.table(tuned.plan, model).order(order).df()
-            is_exact = model != "stratum_totals" and "amount" not in settings
+            is_exact = model not in ("stratum_totals", "pair_sums_0") and "amount" not in settings
             pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
     assert (tuned.plan.plans.get("voter_sums") == "voter_sums_from_parts") == (voter_sums.BYTES_PER_PART < 10_000)
     assert not portable.context["coded"]
@@ -124,6 +125,7 @@ def flat_world(seed):
     ("change", "settings"),
     [
         ({}, {"slice_by": "day", "strata": "copies"}),
+        ({"attribute": lambda rows: rows.copies % 2}, {"selections_only": True, "slice_by": "copies > 4"}),
         ({}, {"item": "'i' || item_id", "voter": "'v' || voter_id", "latest": "copies"}),
         ({}, {"slice_by": "day", "placebo": 2, "count": "copies"}),
         ({"attribute": "x", "cluster": None}, {"amount": "spend", "slice_by": "day"}),
@@ -152,6 +154,9 @@ def test_many_items_and_voters_take_shorter_lookups(monkeypatch):
     context = assert_plans_agree(votes.assign(block=votes.block.astype("category")))
     assert context["label_slots"] == 3
     assert context["blocks_as_written"]
+    votes, tables = random_world(3)
+    context = assert_plans_agree(votes.assign(block=votes.day), items=tables["items"], paired=True)
+    assert context["label_slots"]
 
 
 @pytest.mark.parametrize("name", ["votes.csv", "votes.jsonl"])

@@ -46,6 +46,14 @@ def _has_blocks_as_written(plan: Plan) -> bool:
     return not plan.context["voters_repeat"] and not plan.context["several_groupings"]
 
 
+def _is_slow_to_read(plan: Plan) -> bool:
+    """Whether a pass over the votes does more than read numbers, so that one is better than three."""
+    context, roles = plan.context, plan.context["roles"]
+    figures = filter(None, [roles.selected, roles.amount, roles.count, roles.exposed])
+    is_computed = roles.where or any(role.type in ("text", "clean") or not role.is_column for role in figures)
+    return bool(is_computed or context["forms"].item != "integer" or context["item_key_cells"])
+
+
 def _with_codes(engine: Engine, plan: Plan) -> Plan:
     context = plan.context
     [tally] = records(engine.table(plan, "voter_tally"))
@@ -57,9 +65,7 @@ def _with_codes(engine: Engine, plan: Plan) -> Plan:
         "voter": span > max(LONGEST_ARRAY, 2 * tally["voters"]) and not is_one_pass,
     }
     coded = [key for key, is_needed in needs_codes.items() if is_needed]
-    has_text_items = context["forms"].item != "integer" or context["item_key_cells"]
-    is_mostly_left_out = 2 * tally["votes"] < tally["rows_read"]
-    is_stored = not is_one_pass and bool(coded or has_text_items or is_mostly_left_out or context["several_groupings"])
+    is_stored = not is_one_pass and bool(coded or context["several_groupings"] or _is_slow_to_read(plan))
     plan = plan.given(
         coded=("item", *coded),
         stores_coded_votes=is_stored,

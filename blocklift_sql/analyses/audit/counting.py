@@ -1,8 +1,9 @@
 """Counts the votes. Where the engine runs in steps, the plan is chosen from the data; each gives the same counts."""
 
+from blocklift_sql.analyses.audit.cleaning import with_ids_as_written, without_cleaning_of_labels
 from blocklift_sql.analyses.audit.coding import group_in_arrays, with_coded_totals
 from blocklift_sql.analyses.audit.faults import raise_for_errors
-from blocklift_sql.analyses.audit.plain_keys import with_ids_as_written, with_plain_keys, with_plain_labels
+from blocklift_sql.analyses.audit.plain_keys import with_plain_keys
 from blocklift_sql.analyses.audit.voter_sums import packed_after_a_look, with_best_voter_sums
 from blocklift_sql.analyses.totals import without_needless_guard
 from blocklift_sql.compiler.plan import Plan
@@ -49,9 +50,10 @@ def _after_a_first_look(engine: Engine, plan: Plan) -> Plan:
     # Looking would sort all the votes once more, or there are no voters to sum.
     if roles.latest or settings.selections_only or settings.independent_rows:
         return plan
+    plan = plan.given(in_one_statement=True)
     has_labelled_items = roles.item and plan.context["item_key_cells"]
-    trial = with_plain_labels(engine, plan.given(item_key_cells=[]) if has_labelled_items else plan)
+    trial = without_cleaning_of_labels(engine, plan.given(item_key_cells=[]) if has_labelled_items else plan)
     [look] = records(engine.table(trial, "first_look"))
     if has_labelled_items and look["items_repeat"]:
-        trial = with_plain_labels(engine, plan)
+        trial = without_cleaning_of_labels(engine, plan)
     return packed_after_a_look(trial, look)

@@ -27,3 +27,18 @@
     {% endif %}
     {{ as_key(roles.item_pool) }} as item_pool
 {%- endmacro %}
+
+{% macro describing_cells(roles, attribute_cells) -%}
+    {{ (["item_id"] + attribute_cells + ["cluster_label" if roles.cluster, "item_pool" if roles.item_pool]) | select | join(", ") }}
+{%- endmacro %}
+
+{% macro item_label(cell, raw_cells) -%}
+    {{ (as_label if cell == "cluster_label" else as_text)(raw_cells[cell]) if cell in raw_cells else cell }}
+{%- endmacro %}
+
+{# On a flat table a row has the attributes written on it, whatever other rows of its item say. #}
+{% macro item_key(key_cells, raw_cells) -%}
+    {% set parts = ["item_id"] -%}
+    {% for cell in key_cells %}{{ parts.append(item_label(cell, raw_cells)) or "" }}{% endfor -%}
+    {{ compound_key(parts) if key_cells else "item_id" }}
+{%- endmacro %}

@@ -8,9 +8,8 @@
         {{ item_cells(roles) }}
     from {{ ref("items_source") }}
 {% else %}
-    {% set cells = attribute_cells + ["cluster_label"] * (roles.cluster is not none) + ["item_pool"] * (roles.item_pool is not none) %}
     select distinct
-        item,
+        {{ item_key(item_key_cells, raw_cells) }} as item,
         item_id,
         {% for role in roles.attribute + [roles.cluster] %}
             {% set cell = "cluster_label" if loop.last else "attribute_" ~ loop.index0 %}
@@ -20,12 +19,9 @@
                 -- Where a label is the item column itself, it is one item of the list in that cell.
                 cast(item_id as varchar) as {{ cell }},
             {% else %}
-                {{ (as_label if loop.last else as_text)(raw_cells[cell]) ~ " as" if cell in raw_cells }} {{ cell }},
+                {{ item_label(cell, raw_cells) ~ " as" if cell in raw_cells }} {{ cell }},
             {% endif %}
         {% endfor %}
         {{ "cast('' as varchar) as" if not roles.item_pool }} item_pool
-    from (
-        select distinct {{ (["item", "item_id"] + cells) | join(", ") }}
-        from {{ ref("used_votes") }}
-    ) as descriptions
+    from {{ ref("item_descriptions") }}
 {% endif %}

@@ -68,12 +68,7 @@ keyed as (
         {% else %}
             voter_id as voter,
         {% endif %}
-        {% if item_key_cells %}
-            -- On a flat table a row has the attributes written on it, whatever other rows of its item say.
-            {{ compound_key(["item_id"] + item_key_cells) }} as item,
-        {% else %}
-            item_id as item,
-        {% endif %}
+        {{ "item_id" if coded else item_key(item_key_cells, raw_cells) }} as item,
         cast({{ "shown * copies" if roles.count else "shown" }} as bigint) as exposed,
         {% if roles.amount %}
             chosen * chosen{{ " * copies" if roles.count }} as squares,

@@ -55,6 +55,7 @@ labelled as (
             {{ keys }}
         from labelled
         group by {{ keys }}, pair
+        {{ having_a_label(label_slots) }}
     )
 {% endif %}
 

@@ -11,11 +11,25 @@ select
     {{ "votes.squares," if roles.amount }}
     {{ "votes.selected" if weighted or roles.amount else "cast(votes.selected as integer) as selected" }}
 from {{ ref("used_votes") }} as votes
-{% for key in ["slice", "stratum", "item", "voter"] if key in coded %}
+{% for key in ["slice", "stratum"] if key in coded %}
     inner join {{ ref(key ~ "_codes") }} as {{ key }}_codes
-        {% if key == "voter" and voters_differ_in_hash %}
-            on hash(votes.voter) = hash(voter_codes.voter)
-        {% else %}
-            on votes.{{ key }} {{ "is not distinct from" if key in raw_cells else "=" }} {{ key }}_codes.{{ key }}
-        {% endif %}
+        on votes.{{ key }} is not distinct from {{ key }}_codes.{{ key }}
 {% endfor %}
+{% if item_key_cells %}
+    -- Matching the cells as they are is quicker than making a key of them.
+    inner join (
+        select descriptions.*, codes.code
+        from {{ ref("item_descriptions") }} as descriptions
+        inner join {{ ref("item_codes") }} as codes on {{ item_key(item_key_cells, raw_cells) }} = codes.item
+    ) as item_codes
+        on
+            {% for cell in describing_cells(roles, attribute_cells).split(", ") if roles.item or cell != "item_id" %}
+                {{ "and " if not loop.first }}votes.{{ cell }} is not distinct from item_codes.{{ cell }}
+            {% endfor %}
+{% else %}
+    inner join {{ ref("item_codes") }} as item_codes on votes.item = item_codes.item
+{% endif %}
+{% if "voter" in coded %}
+    inner join {{ ref("voter_codes") }} as voter_codes
+        on {{ "hash(votes.voter) = hash(voter_codes.voter)" if voters_differ_in_hash else "votes.voter = voter_codes.voter" }}
+{% endif %}
