@@ -132,6 +132,7 @@ def flat_world(seed):
         ({"attribute": lambda rows: rows.attribute.where(rows.copies > 1, "w")}, {"latest": "day"}),
         ({"attribute": lambda rows: rows.attribute.where(rows.copies > 1, " " + rows.attribute)}, {}),
         ({"block": lambda rows: rows.block.where(rows.copies > 1)}, {}),
+        ({"cluster": lambda rows: rows.cluster.where(rows.copies > 1)}, {}),
         ({"block": lambda rows: rows.block.where(rows.day.fillna(0) > 0, "D")}, {"slice_by": "day"}),
     ],
 )
@@ -173,3 +174,12 @@ def test_text_is_counted_as_integers_only_if_every_cell_is_one(name, tmp_path):
 def test_packed_selections_agree(settings):
     votes, tables = random_world(5)
     assert assert_plans_agree(votes, **tables, selections_only=True, **settings)["packing"]
+
+
+def test_independent_rows_without_a_block_are_counted():
+    assert_plans_agree(flat_world(6), independent_rows=True, slice_by="day")
+
+
+def test_an_expression_that_varies_between_passes_is_refused():
+    with pytest.raises(bl.InputError, match=r"gave other rows when it was read again.*random\(\)"):
+        bl.audit(flat_world(7).assign(voter_id=range(3000), block="A"), where="random() < 0.5")

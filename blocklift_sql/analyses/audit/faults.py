@@ -10,7 +10,7 @@ _CAUSES_FIRST = ["unreadable_count", "unreadable_flag", "unreadable_latest", "no
 
 
 def raise_for_errors(engine: Engine, plan: Plan, checks: str) -> None:
-    faults.raise_first(engine, plan, checks, _CAUSES_FIRST, _details)
+    faults.raise_first(engine, plan, checks, ["unsteady_rows", *_CAUSES_FIRST], _details)
 
 
 def _details(engine: Engine, plan: Plan, error: Row) -> str:

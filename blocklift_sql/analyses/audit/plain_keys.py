@@ -39,6 +39,8 @@ def _with_listed_voters(engine: Engine, plan: Plan) -> Plan:
     plan = plan.given(every_row_is_used=tally["votes"] == tally["rows_read"])
     if plan.context["sources"].voters:
         return plan
+    if plan.context["settings"].independent_rows:  # A key is then its own description.
+        return plan.given(voters_repeat=False)
     first, last = tally["first_voter"], tally["last_voter"]
     is_close = type(first) is int and 0 <= first <= last < _MOST_BITS
     [(voters,)] = engine.table(plan.given(id_range=is_close and (first, last)), "different_voters").fetchall()

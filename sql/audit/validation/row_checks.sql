@@ -8,6 +8,11 @@
         message="Rows left out because they name no voter.") }}
     {{ fact("no_rows", "error", count="rows_read", when="exposed = 0 and not_shown = 0",
         message=votes.name ~ ": no row can be used.") }}
+    {% if coded %}
+        {{ fact("unsteady_rows", "error", count="used", when="used <> (select votes from " ~ ref("voter_tally") ~ ")",
+            message=votes.name ~ " gave other rows when it was read again. Keep it unchanged during the audit, and use no"
+            ~ " expression that varies, such as random(). To sample voters, try hash(voter_id) % 10 = 0.") }}
+    {% endif %}
     {{ fact("too_many_cells", "error", count="cells", when="cells > " ~ limits.cells,
         message="This audit would have more than " ~ limits.cells ~ " result cells (blocks x labels x slices x strata"
         ~ " x placebo rounds). Check that block, attribute, slice_by and strata are not ids, or audit one part at a"
