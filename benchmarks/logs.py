@@ -87,9 +87,9 @@ class Logs:
     def voters(self) -> int:
         return self.rows // VOTES_A_VOTER
 
-    def flat(self) -> str:
+    def flat(self, name: str = "flat.parquet", *voter: str) -> str:
         block, attribute = f"'block ' || {pick(BLOCKS, 'voter_id')}", f"'topic ' || {pick(ATTRIBUTES, 'item_id', '5')}"
-        return self.file("flat.parquet", f"select *, {block} as block, {attribute} as attribute from ({self.log()})")
+        return self.file(name, f"select *, {block} as block, {attribute} as attribute from ({self.log(*voter)})")
 
     def export(self, name: str) -> str:
         return self.file(name, f"select * exclude (device, shown_at) from {self.flat()!r}")
@@ -180,7 +180,12 @@ SHAPES: dict[str, Callable[[Logs], Shape]] = {
         logs.file("export.parquet", _with_text_ids(logs.flat(), *_TEXT_IDS) + " order by shown_at")
     ),
     "Flat, lists of attributes": _lists,
+    "Flat, two votes a voter": lambda logs: _flat(logs.flat("light.parquet", "range // 2")),
+    "Flat, the attribute varies within an item": lambda logs: _flat(
+        logs.file("varying.parquet", f"select * replace (device as attribute) from {logs.flat()!r}")
+    ),
     "Flat CSV": lambda logs: _flat(logs.export("flat.csv")),
+    "Flat CSV, text ids": lambda logs: _flat(logs.file("text.csv", _with_text_ids(logs.flat(), *_TEXT_IDS))),
     "Flat CSV, gzipped": lambda logs: _flat(logs.export("flat.csv.gz")),
     "Flat CSV under a title": lambda logs: _flat(
         file := logs.report("title.csv", "Clicks\n"), f"read_csv({file!r}, skip = 1)"

@@ -4,10 +4,7 @@ with sums as (
     select
         stored.blocklift_part,
 {% for place, name in summed.items() %}
-    {% set figure = "coalesce(try_cast(stored." ~ identifier(name) ~ " as double), " ~ as_figure(stored_text(name, stored_as)) ~ ")" %}
-    {% set figure = "case when stored.blocklift_odd_cells is null then stored.%s else %s end" % (
-        identifier(name), as_figure(stored_text(name, stored_as))
-    ) if stored_as.get(name) == "integer" else figure %}
+    {% set figure = stored_figure(name, stored_as) %}
         sum({{ figure }}) as sum_{{ place }},
         max(abs({{ figure }})) as largest_{{ place }},
         count(nullif({{ figure }}, 0)) as addends_{{ place }},

@@ -30,7 +30,8 @@ where case
     when case when c0 >= '!' then false else not regexp_matches(concat({{ cells }}), '[^\s\pZ]') end then false
 {% if names | length > 2 or (names | length == 2 and guarded | length == 2) %}
     when case
-        when c0 < {{ literal(names | min(case_sensitive=true)) }} and c1 < {{ literal(names | min(case_sensitive=true)) }} then false
+        {% set first_name = literal(names | min(case_sensitive=true)) %}
+        when c0 < {{ first_name }} and c1 < {{ first_name }} then false
         when c0 in ({{ literal(names)[1:-1] }}) or c1 in ({{ literal(names)[1:-1] }})
             then len(list_intersect([{{ cells }}], {{ literal(names) }})) > {{ names | length // 2 }}
     end

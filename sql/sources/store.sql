@@ -1,6 +1,21 @@
 -- One row per row of a source, with only the columns that are needed and their text cleaned.
 create table {{ table }} as
 select
+{% if integers %}
+    -- A cell that its number would not give back, such as 007, is kept as text.
+    case
+        when
+    {% for column in integers %}
+            {{ "or " if not loop.first }}({{ differs_from_number(identifier(column), loop.index0) }})
+    {% endfor %}
+            then [
+    {% for column in integers %}
+                case when ({{ differs_from_number(identifier(column), loop.index0) }}) then {{ identifier(column) }} end
+                {{- "," if not loop.last }}
+    {% endfor %}
+            ]
+    end as blocklift_odd_cells,
+{% endif %}
 {% for column, type in columns.items() %}
     {% set name = identifier(column) %}
     {% if stored_as.get(column) == "integer" %}
@@ -16,24 +31,11 @@ select
     {% else %}
     {{ name }}
     {% endif %}
-        as {{ name }}{{ "," if integers or not loop.last }}
+        as {{ name }}{{ "," if not loop.last }}
 {% else %}
     true as blocklift_row
 {% endfor %}
 {% if integers %}
-    -- A cell that its number would not give back, such as 007, is kept as text.
-    case
-        when
-    {% for column in integers %}
-            {{ "or " if not loop.first }}{{ differs_from_number(identifier(column), loop.index0) }}
-    {% endfor %}
-            then [
-    {% for column in integers %}
-                case when {{ differs_from_number(identifier(column), loop.index0) }} then {{ identifier(column) }} end
-                {{- "," if not loop.last }}
-    {% endfor %}
-            ]
-    end as blocklift_odd_cells
 from (
     select
     {% for column in integers %}

@@ -80,6 +80,7 @@ def any_audit(request):
     return request.param(request.getfixturevalue("real_data")) if is_real else request.param()
 
 
+@pytest.mark.engines
 def test_the_script_on_a_bare_duckdb_connection(duck, any_audit):
     tables, settings = any_audit
     duck.database.execute(bl.sql(**duck.put(tables), **settings, database=duck.database))

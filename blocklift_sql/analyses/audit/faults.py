@@ -38,7 +38,8 @@ def _flag_mend(plan: Plan, example: str) -> str:
     column = roles.selected.name if roles.selected.name.isidentifier() else roles.selected.sql
     value = "1" if example.lstrip("-").replace(".", "").replace(",", "").isdigit() else repr(example)
     mend = f'--selected "{column} = {value}"'
-    return f"Say which values count as selected with an expression, such as {mend}. For a quantity, set amount instead."
+    other = " For a quantity, set amount instead." if plan.name != "rings" else ""
+    return f"Say which values count as selected with an expression, such as {mend}.{other}"
 
 
 def _nearest_name(engine: Engine, plan: Plan) -> str:

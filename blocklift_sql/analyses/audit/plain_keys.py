@@ -35,7 +35,8 @@ def with_plain_keys(engine: Engine, plan: Plan) -> Plan:
 
 
 def _with_listed_voters(engine: Engine, plan: Plan) -> Plan:
-    [tally] = records(engine.table(plan.given(merges_repeats=False), "voter_tally"))
+    plan = plan.given(merges_repeats=False)
+    [tally] = records(engine.table(plan, "voter_tally"))
     plan = plan.given(every_row_is_used=tally["votes"] == tally["rows_read"])
     if plan.context["sources"].voters:
         return plan

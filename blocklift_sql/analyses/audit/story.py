@@ -18,6 +18,7 @@ IS_FINDING = "verdict in ('detected', 'partially_detected')"
 _IS_REAL = "reason_code in ('finding', 'small_gap')"
 _MOST_SMALL_GAPS, _MOST_READOUTS, _MOST_POOLED, _MOST_NAMED = 3, 6, 4, 4
 _SWINGS = "global_rate > 0 and global_rate < 0.01"
+_TOO_THIN = "No findings, but there is too little evidence to clear any block either."
 _STANDINGS = {
     "small_gap": "real, but small",
     "item_mix": "explained by item mix",
@@ -122,7 +123,7 @@ class Story:
         if not self.has_labels:
             return f"Nothing could be compared. {self._untested.select('sentence').fetchall()[0][0]}"
         if not len(self._judged.filter("verdict <> 'inconclusive'")):
-            return "No findings, but there is too little evidence to clear any block either."
+            return _TOO_THIN
         limits = [limit for (limit,) in self._judged.select("ruled_out").fetchall()]
         bound = "Some comparisons have too little data to rule out a large gap."
         if None not in limits:
@@ -148,7 +149,7 @@ class Story:
         """The blocks with no finding on a label, folded into a line."""
         others = self._judged.filter("best is null")
         named = first(others, self.keys, _MOST_NAMED)
-        if not named.total:
+        if not named.total or self.headline == _TOO_THIN:
             return ""
         what = self.words.attribute.strip() if len(self._result.attribute_lift) else self.words.cluster.strip()
         names = counted(named.total, "other block") if named.left_out else ", ".join(row["name"] for row in named.rows)

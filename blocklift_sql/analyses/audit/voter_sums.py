@@ -12,6 +12,8 @@ from blocklift_sql.output.rows import Row, records
 _WORD_BITS = 53
 # Packing unpacks every label for every voter, so it loses once labels far outnumber an item's own.
 _MOST_WORDS_PER_ITEM_LABEL = 6
+# It also loses where they far outnumber a voter's own.
+_MOST_LANES_PER_LABEL = 8
 # Each label takes five sums, and a database may allow only 1,600 columns.
 _MOST_LABELS_IN_A_STATEMENT = 250
 # A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
@@ -54,11 +56,15 @@ def with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     # An amount is no whole number, so each label has a word to itself.
     bits = _WORD_BITS if plan.context["roles"].amount else int(load["busiest_voter"]).bit_length()
     packing = Packing(labels=load["labels"], bits=bits)
-    if packing.pays(load["labels_per_item"]):
+    voter_labels = load["votes"] * load["labels_per_item"]
+    if (
+        packing.pays(load["labels_per_item"])
+        and load["voters"] * packing.labels <= _MOST_LANES_PER_LABEL * voter_labels
+    ):
         plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
         size = load["voters"] * (packing.words + 1) * 16
     else:
-        size = min(load["voters"] * packing.labels, load["votes"] * load["labels_per_item"]) * 32
+        size = min(load["voters"] * packing.labels, voter_labels) * 32
     if size <= BYTES_PER_PART:
         return plan
     cuts = engine.table(plan.given(parts=min(math.ceil(size / BYTES_PER_PART), _MOST_PARTS)), "voter_cuts")

@@ -20,7 +20,8 @@ all_items as (
     where label_number = 0
 ),
 
-{% set grouping, block = ("membership.grouping_number", "block_number") if coded else ("groupings.grouping_number", "block") %}
+{% set grouping = ("membership" if coded else "groupings") ~ ".grouping_number" %}
+{% set block = "block_number" if coded else "block" %}
 sums as (
     select
         {{ "per_voter.slice," if roles.slice_by }}

@@ -42,9 +42,10 @@ bars as (
         blocks.slice,
         blocks.grouping_number,
         blocks.block,
-        case when count({{ rate_without }}) >= {{ settings.top }} then min({{ ranked(rate_without) }}) else -1 end as bar
+        case when count({{ rate_without }}) >= {{ settings.top }} then min({{ ranked(rate_without) }}) else -1 end
+            as bar
     {{ without_each("judged_blocks") }}
-    where items.item_rank <= {{ settings.top * 2 }}
+    where items.item_rank <= 2 * {{ settings.top }}
     group by blocks.slice, blocks.grouping_number, blocks.block
 ),
 

@@ -29,7 +29,8 @@
 {%- endmacro %}
 
 {% macro describing_cells(roles, attribute_cells) -%}
-    {{ (["item_id"] + attribute_cells + ["cluster_label" if roles.cluster, "item_pool" if roles.item_pool]) | select | join(", ") }}
+    {% set others = ["cluster_label" if roles.cluster, "item_pool" if roles.item_pool] | select | list -%}
+    {{ (["item_id"] + attribute_cells + others) | join(", ") }}
 {%- endmacro %}
 
 {% macro item_label(cell, raw_cells) -%}

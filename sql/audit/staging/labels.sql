@@ -1,6 +1,7 @@
 -- One row per item and label.
 {{ config(materialized="table") }}
-{% for column in attribute_cells + ["cluster_label"] if roles.cluster or column != "cluster_label" or not roles.attribute %}
+{# With no labels at all, the empty cluster gives an empty table of the right types. #}
+{% for column in attribute_cells + (["cluster_label"] if roles.cluster or not roles.attribute else []) %}
     select distinct described.item, cells.label_number
     from {{ ref("coded_items" if "item" in coded else "item_rows") }} as described
     inner join (

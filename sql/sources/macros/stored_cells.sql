@@ -9,8 +9,19 @@
     {% set cell = stored ~ identifier(column) -%}
     {% set integers = stored_as.items() | selectattr(1, "eq", "integer") | map("first") | list -%}
     {% if column in integers -%}
-        coalesce({{ clean_text(stored ~ "blocklift_odd_cells[%d]" % (integers.index(column) + 1)) }}, cast({{ cell }} as varchar))
+        {% set odd_cell = stored ~ "blocklift_odd_cells[%d]" % (integers.index(column) + 1) -%}
+        coalesce({{ clean_text(odd_cell) }}, cast({{ cell }} as varchar))
     {%- else -%}
         {{ clean_text(cell) if column in stored_as else cell }}
+    {%- endif %}
+{%- endmacro %}
+
+{# The same cell as a number. The slow reading is for the few cells that need it. #}
+{% macro stored_figure(column, stored_as) -%}
+    {% set cell, slowly = "stored." ~ identifier(column), as_figure(stored_text(column, stored_as)) -%}
+    {% if stored_as.get(column) == "integer" -%}
+        case when stored.blocklift_odd_cells is null then {{ cell }} else {{ slowly }} end
+    {%- else -%}
+        coalesce(try_cast({{ cell }} as double), {{ slowly }})
     {%- endif %}
 {%- endmacro %}

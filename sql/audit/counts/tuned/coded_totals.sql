@@ -13,8 +13,11 @@
         count(*) as row_count,
         {{ total("votes.exposed") ~ " as exposed," if weighted }}
         {{ "sum(votes.squares) as squares," if roles.amount }}
-        {{ total_selected("votes.selected", roles) if weighted or roles.amount else "count(nullif(votes.selected, 0))" }}
-            as selected
+        {% if weighted or roles.amount %}
+            {{ total_selected("votes.selected", roles) }} as selected
+        {% else %}
+            count(nullif(votes.selected, 0)) as selected
+        {% endif %}
     from {{ ref("coded_votes") }} as votes
     {% if blocks_as_written %}
         -- The ways to write a block are a shorter list to look in than the voters.
@@ -26,7 +29,8 @@
             on votes.block_0 is not distinct from membership.cell
     {% else %}
         inner join {{ ref("coded_membership") }} as membership
-            on votes.voter = membership.voter{{ " and membership.grouping_number = %d" % grouping if grouping is not none }}
+            on votes.voter = membership.voter
+            {{ "and membership.grouping_number = %d" % grouping if grouping is not none }}
     {% endif %}
     group by all
     {{ "union all" if not loop.last }}

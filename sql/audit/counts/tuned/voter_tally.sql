@@ -8,7 +8,9 @@ select
     min(voter) as first_voter,
     max(voter) as last_voter
 from (
-    select voter, {{ "sum(row_count) as row_count, sum(exposed) as exposed" if merges_repeats else "row_count, exposed" }}
+    select
+        voter,
+        {{ "sum(row_count) as row_count, sum(exposed) as exposed" if merges_repeats else "row_count, exposed" }}
     from {{ ref("votes_by_voter") }}
     where {{ is_used("fate") }}
     {{ "group by voter" if merges_repeats }}
