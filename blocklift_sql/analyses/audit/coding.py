@@ -11,6 +11,7 @@ from blocklift_sql.output.rows import records
 LONGEST_ARRAY = 1 << 20
 # With more items than this, their labels no longer fit the cache.
 FEW_ITEMS = 200_000
+_MOST_SLOTS = 16
 _FEWEST_ARRAY_BITS, _MOST_ARRAY_CELLS = 18, 1 << 22
 
 
@@ -31,7 +32,7 @@ def with_coded_totals(engine: Engine, plan: Plan) -> Plan:
     engine.fetch(plan, ["coded_totals"])
     group_in_arrays(engine, len(engine.table(plan, "item_codes")))
     [tally] = records(engine.table(plan, "label_tally"))
-    has_slots = tally["items"] > FEW_ITEMS and tally["most_labels"] <= 3 * tally["labels_per_item"]
+    has_slots = tally["items"] > FEW_ITEMS and tally["most_labels"] <= min(3 * tally["labels_per_item"], _MOST_SLOTS)
     return plan.given(label_slots=tally["most_labels"], label_count=tally["labels"]) if has_slots else plan
 
 

@@ -18,6 +18,8 @@ _MOST_LANES_PER_LABEL = 8
 _MOST_LABELS_IN_A_STATEMENT = 250
 # A larger hash table spills to disk or misses the cache. But where rows are scattered, each part scans them all.
 BYTES_PER_PART, _MOST_PARTS = 64_000_000, 16
+# An array has room for every key that could occur, so it doesn't suit wide rows.
+_MOST_WORDS_IN_AN_ARRAY, _MOST_CELLS_IN_AN_ARRAY = 16, 200_000
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     ):
         plan = plan.using(voter_sums="voter_sums_packed").given(packing=packing)
         size = load["voters"] * (packing.words + 1) * 16
+        if packing.words > _MOST_WORDS_IN_AN_ARRAY or _possible_cells(engine, plan) > _MOST_CELLS_IN_AN_ARRAY:
+            engine.workspace.connection.execute("reset perfect_ht_threshold")
     else:
         size = min(load["voters"] * packing.labels, voter_labels) * 32
     if size <= BYTES_PER_PART:
@@ -72,3 +76,8 @@ def with_best_voter_sums(engine: Engine, plan: Plan) -> Plan:
     for part, voter_range in enumerate(pairwise(ends)):
         engine.set_aside(plan.given(voter_range=voter_range), "voter_sums", f"voter_sums_{part}")
     return plan.using(voter_sums="voter_sums_from_parts").given(parts=len(ends) - 1)
+
+
+def _possible_cells(engine: Engine, plan: Plan) -> int:
+    [(labels_in_slices,)] = engine.table(plan, "row_tally").select("labels * slices").fetchall()
+    return int(labels_in_slices * plan.context["grouping_count"] * len(engine.table(plan, "block_numbers")))

@@ -24,7 +24,7 @@
 {%- endmacro %}
 
 {# Each of `rows`, which has an item, once for each of that item's labels. An empty slot gives a NULL label:
-   `having_a_label` drops those after they are summed, which is faster than before. #}
+   `having_a_label` drops their sums, which is quicker than dropping each row. #}
 {% macro with_labels(rows, ref, label_slots) -%}
     {% if label_slots %}
     (
