@@ -21,7 +21,8 @@
 
 {# Another order for each shuffle, from a place in that one: a square modulo a prime, which is far cheaper. #}
 {% macro redrawn(place, shuffle) -%}
-    {% set mixed = "((" ~ place ~ " * 1103515245 + cast(" ~ shuffle ~ " as bigint) * 950706376) % 2147483647)" -%}
+    {% set sum = "cast(%s as bigint) * 1103515245 + cast(%s as bigint) * 950706376" % (place, shuffle) -%}
+    {% set mixed = "((" ~ sum ~ ") % 2147483647)" -%}
     ({{ mixed }} * {{ mixed }}) % 2147483647
 {%- endmacro %}
 
