@@ -22,11 +22,11 @@ _SELECTIONS = f"""
     select voters.range, null, 10000 + items.range * 1001 from range({_MEMBERS}) as voters, range(8) as items
 """
 _MEASURED = """
-import resource, sys, time
+import re, sys, time
 import blocklift_sql as bl
 started = time.process_time()
 {}
-print(time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6)
+print(time.process_time() - started, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e6)
 """
 _SEARCH = f"""
 result = bl.rings(sys.argv[1], selections_only=True, threads=1)

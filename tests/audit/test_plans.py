@@ -148,11 +148,12 @@ def test_voter_totals_alone_agree_where_there_are_no_labels(settings):
     assert_plans_agree(votes, **settings)
 
 
-def test_many_items_and_voters_take_shorter_lookups(monkeypatch):
+def test_many_items_and_voters_take_shorter_lookups(monkeypatch, tmp_path):
     monkeypatch.setattr(coding, "FEW_ITEMS", 0)
     monkeypatch.setattr(coding, "LONGEST_ARRAY", 0)
     votes = flat_world(3)
-    context = assert_plans_agree(votes.assign(block=votes.block.astype("category")))
+    votes.astype({"selected": "Int64"}).to_parquet(tmp_path / "votes.parquet")
+    context = assert_plans_agree(tmp_path / "votes.parquet")
     assert context["label_slots"] == 3
     assert context["blocks_as_written"]
     votes, tables = random_world(3)
@@ -183,3 +184,13 @@ def test_independent_rows_without_a_block_are_counted():
 def test_an_expression_that_varies_between_passes_is_refused():
     with pytest.raises(bl.InputError, match=r"gave other rows when it was read again.*random\(\)"):
         bl.audit(flat_world(7).assign(voter_id=range(3000), block="A"), where="random() < 0.5")
+
+
+def test_placebo_shuffles_differ_and_favour_no_voter():
+    votes = pd.DataFrame({"voter_id": range(40), "block": [*"AB"] * 20, "selected": [0, 0, 0, 1] * 10})
+    result = bl.audit(votes, placebo=400)
+    dealt = result._engine.table(result.plan, "membership").filter("grouping_number > 0").df()
+    in_a = dealt.pivot(index="grouping_number", columns="voter", values="block") == "A"
+    assert (in_a.sum(axis=1) == 20).all()
+    assert not in_a.duplicated().any()
+    assert in_a.mean().between(0.4, 0.6).all()

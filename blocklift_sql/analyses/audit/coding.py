@@ -48,11 +48,12 @@ def _has_blocks_as_written(plan: Plan) -> bool:
 
 
 def _is_slow_to_read(plan: Plan) -> bool:
-    """Whether a pass over the votes does more than read numbers, so that one is better than three."""
+    """Whether a pass over the votes does more than read numbers from a file, so that one is better than three."""
     context, roles = plan.context, plan.context["roles"]
     figures = filter(None, [roles.selected, roles.amount, roles.count, roles.exposed])
     is_computed = roles.where or any(role.type in ("text", "clean") or not role.is_column for role in figures)
-    return bool(is_computed or context["forms"].item != "integer" or context["item_key_cells"])
+    is_frame = not (context["sources"].votes.files or context["sources"].votes.cleaned)
+    return bool(is_computed or is_frame or context["forms"].item != "integer" or context["item_key_cells"])
 
 
 def _with_codes(engine: Engine, plan: Plan) -> Plan:

@@ -19,11 +19,11 @@
     md5({{ compound_key([shuffle, thing]) }})
 {%- endmacro %}
 
-{# Another order for each shuffle, from a place in that one: a square modulo a prime, which is far cheaper. #}
+{# Another order for each shuffle, from a place in that one: a cube modulo a prime, which is far cheaper. #}
 {% macro redrawn(place, shuffle) -%}
     {% set sum = "cast(%s as bigint) * 1103515245 + cast(%s as bigint) * 950706376" % (place, shuffle) -%}
     {% set mixed = "((" ~ sum ~ ") % 2147483647)" -%}
-    ({{ mixed }} * {{ mixed }}) % 2147483647
+    ((({{ mixed }} * {{ mixed }}) % 2147483647) * {{ mixed }}) % 2147483647
 {%- endmacro %}
 
 {# With `paired`, the voter's own id is the first part of its key, and of its stratum. #}
