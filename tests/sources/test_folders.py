@@ -8,8 +8,8 @@ from pathlib import Path
 from uuid import uuid4
 
 import duckdb
-import fsspec
 import pytest
+from fsspec.implementations.memory import MemoryFileSystem
 
 import blocklift_sql as bl
 from tests.support import blocklift
@@ -19,12 +19,20 @@ LARGE = "voter,item\n" + "".join(f"{n},a\n" for n in range(60))
 QUERY = "1b4e28ba-2fa1-11d2-883f-0016d3cca427"
 
 
+class Store(MemoryFileSystem):
+    """Gives each reader its own position, as real stores do. fsspec's readers share one, and DuckDB reads ahead."""
+
+    def _open(self, path, mode="rb", **options):
+        file = super()._open(path, mode, **options)
+        return io.BytesIO(file.getvalue()) if mode == "rb" else file
+
+
 @pytest.fixture(params=["disk", "store", pytest.param("s3", marks=[pytest.mark.engines, pytest.mark.s3])])
 def folder(request, workspace, save):
     """Writes files, and gives the name of their folder."""
     if request.param == "s3":
         return request.getfixturevalue("bucket").put
-    store, bucket = fsspec.filesystem("memory"), f"memory:///{uuid4()}/"
+    store, bucket = Store(), f"memory:///{uuid4()}/"
 
     def folder(files):
         for name, content in files.items():
