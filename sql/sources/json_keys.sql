@@ -1,10 +1,13 @@
 -- One row per key of each JSON file, from all of its records.
-with shapes as (
+-- Materialized, or DuckDB reads the files again for the window below. Text is quicker to group by than a list.
+with shapes as materialized (
     select
         filename,
-        json_keys(json) as json_names,
+        cast(json_keys(json) as varchar) as json_names,
         -- Kinds are slow to list, and matter only in a record that may hold an array or an object.
-        case when contains(json, '[') or json like {{ literal("%{%{%") }} then json_type(json, '$.*') end as kinds,
+        case
+            when contains(json, '[') or json like {{ literal("%{%{%") }} then cast(json_type(json, '$.*') as varchar)
+        end as kinds,
         any_value(json) as example,
         count(*) as records
     from read_json_objects(
@@ -18,10 +21,10 @@ entries as (
     select
         filename,
         sum(records) over (partition by filename) as file_records,
-        unnest(json_names) as json_key,
-        unnest(kinds) as kind,
+        unnest(json_keys(example)) as json_key,
+        unnest(case when kinds is not null then json_type(example, '$.*') end) as kind,
         unnest(json_type(example, '$.*')) as example_kind,
-        unnest(range(len(json_names))) as place
+        unnest(range(len(json_keys(example)))) as place
     from shapes
 )
 

@@ -1,7 +1,18 @@
 {# Text that a table holds in a form that is quicker to write and to count: as an `integer`, or as uncleaned `text`. #}
 
+{# Writing the number out is slow, and most cells are cleared without it. A sign, space, point or underscore makes the
+   text longer than its number. Only hexadecimal, which starts with 0, and exponents, as in 12e2, can make up for it,
+   and an exponent that does so leaves two zeros. #}
 {% macro differs_from_number(text, place) -%}
-    cast(blocklift_number_{{ place }} as varchar) is distinct from {{ text }}
+    {% set number = "blocklift_number_%d" % place -%}
+    case
+        when strlen({{ text }}) = 1 then {{ number }} is null
+        when
+            {{ text }} >= '1' and {{ number }} % 100 <> 0
+            and {{ number }} >= [{% for zeros in range(19) %}{{ 10 ** zeros }},{% endfor %}][strlen({{ text }})]
+            then false
+        else cast({{ number }} as varchar) is distinct from {{ text }}
+    end
 {%- endmacro %}
 
 {# The cleaned text of a cell of the table called `stored`. #}
