@@ -22,8 +22,7 @@ entries as (
         filename,
         sum(records) over (partition by filename) as file_records,
         unnest(json_keys(example)) as json_key,
-        unnest(case when kinds is not null then json_type(example, '$.*') end) as kind,
-        unnest(json_type(example, '$.*')) as example_kind,
+        unnest(json_type(example, '$.*')) as kind,
         unnest(range(len(json_keys(example)))) as place
     from shapes
 )
@@ -33,7 +32,7 @@ select
     json_key,
     bool_or(kind = 'ARRAY') as is_list,
     bool_and(kind in ('ARRAY', 'OBJECT') and file_records = 1) as may_wrap,
-    bool_or(example_kind in ('BIGINT', 'UBIGINT')) as looks_whole
+    bool_or(kind in ('BIGINT', 'UBIGINT')) as looks_whole
 from entries
 group by filename, json_key
 order by min(place), json_key
