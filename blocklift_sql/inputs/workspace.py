@@ -42,8 +42,10 @@ class Workspace:
     def joining_as_written(self) -> Iterator[None]:
         """Meanwhile, joins run in the order given, and the right side of each is the one that is held in memory."""
         self.connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
-        yield
-        self.connection.execute("reset disabled_optimizers")
+        try:
+            yield
+        finally:
+            self.connection.execute("reset disabled_optimizers")
 
     def close(self) -> None:
         self.connection.close()

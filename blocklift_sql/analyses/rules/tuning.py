@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import Engine
@@ -22,7 +21,8 @@ def count_by_length(engine: Engine, plan: Plan) -> Plan:
     plan = _with_batches(engine, _with_ids_on_bits(engine, plan))
     plan = _list_baskets(engine, plan.given(in_steps=True))
     plan = plan.given(has_outsized_basket=len(engine.table(plan, "outsized_basket")) > 0)
-    with _joins_as_written(engine):
+    # Every join here streams its left side. DuckDB underestimates that side, and would hold it all in memory.
+    with engine.workspace.joining_as_written():
         _count_items(engine, plan)
         for length in range(1, plan.context["longest"] + 1):
             [costs] = records(engine.table(plan, f"counting_costs_{length}"))
@@ -93,14 +93,3 @@ def _in_passes(engine: Engine, plan: Plan, model: str, passes: int) -> Iterator[
         part = f"{model}_{this_pass}"
         engine.set_aside(plan.given(passes=passes, this_pass=this_pass), model, part)
         yield part
-
-
-@contextmanager
-def _joins_as_written(engine: Engine) -> Iterator[None]:
-    """Every join here streams its left side. DuckDB underestimates that side, and would hold it all in memory."""
-    connection = engine.workspace.connection
-    connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
-    try:
-        yield
-    finally:
-        connection.execute("reset disabled_optimizers")
