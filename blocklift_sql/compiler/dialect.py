@@ -11,7 +11,7 @@ from blocklift_sql.compiler.parsing import parse, write
 # DuckDB's trim removes every Unicode space; other engines' remove only the plain one.
 _SPACES = " \u00a0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
 # Without `error`, the cast around it fails, and the engine's message quotes ours.
-_DEFAULT_CALLS = {"nfc_normalize": "{0}", "error": "({0})"}
+_DEFAULT_CALLS = {"nfc_normalize": "{0}", "error": "({0})", "strlen": "octet_length({0})"}
 _TO_PLACES = exp.Literal.string("%.*f")
 
 

@@ -233,7 +233,7 @@ SPARK = replace(
 )
 TRINO = Dialect(
     "trino",
-    calls={"nfc_normalize": "normalize({0})", "list_extract": "element_at({0}, {1})"},
+    calls={"nfc_normalize": "normalize({0})", "list_extract": "element_at({0}, {1})", "strlen": "length(to_utf8({0}))"},
     mend=_mend_trino,
     # format follows the session's locale, and spells out a NULL.
     to_places="if({1} is not null, replace(format('%.' || cast({0} as varchar) || 'f', {1}), ',', '.'))",
@@ -260,6 +260,7 @@ BIGQUERY = Dialect(
         exp.TimeToUnix: DATABRICKS.calls[exp.TimeToUnix],
         exp.SplitPart: "coalesce(split({0}, {1})[safe_ordinal({2})], '')",
         "nfc_normalize": "normalize({0})",
+        "strlen": "byte_length({0})",
         "list_extract": "({0})[safe_ordinal(if({1} < 0, array_length({0}) + 1 + {1}, {1}))]",
     },
     mend=_mend_bigquery,

@@ -37,6 +37,7 @@ class Role:
     """The labels of an ordered category, lowest first."""
     is_tidy: bool = False
     """Whether a scan has shown that no cell is a word for a gap."""
+    lacks_collation: bool = False
     before_as: str = ""
     """The column or expression, where the user named it with `as`."""
     parts: tuple["Role", ...] = ()
@@ -72,7 +73,8 @@ def column_role(source: Source, column: str) -> Role:
     kind = source.stored_as.get(column, "clean" if source.cleaned and native == "VARCHAR" else "text")
     if kind == "integer":
         return Role(column, identifier(column), kind, native, source.name)
-    return Role(column, identifier(column), kind, native, source.name, source.decimal_comma, source.thousands_mark)
+    marks = source.decimal_comma, source.thousands_mark
+    return Role(column, identifier(column), kind, native, source.name, *marks, lacks_collation=source.lacks_collations)
 
 
 def find_column(source: Source, name: str) -> str | None:

@@ -11,6 +11,11 @@
     decode(encode(cast({{ sql }} as varchar)))
 {%- endmacro %}
 
+{# The same for a role. No file has a collation, and only without that step is each distinct value cleaned once. #}
+{% macro own_text(role) -%}
+    {{ "cast(" ~ role.sql ~ " as varchar)" if role.lacks_collation | default(false) else exact_text(role.sql) }}
+{%- endmacro %}
+
 {# A float column is how pandas holds integers with gaps, so 7.0 reads as 7. #}
 {% macro as_text(role) -%}
     {% if role.type == "clean" -%}
@@ -25,7 +30,7 @@
     {%- elif role.type == "list" -%}
         {{ exact_text("array_to_string(cast(" ~ role.sql ~ " as varchar[]), " ~ separator() ~ ")") }}
     {%- elif role.type == "text" -%}
-        {{ clean_text(exact_text(role.sql)) }}
+        {{ clean_text(own_text(role)) }}
     {%- elif role.is_zoned -%}
         cast({{ on_the_clock(role.sql, role.time_zone) }} as varchar)
     {%- else -%}
@@ -35,7 +40,7 @@
 
 {# Enough to match a cell against ASCII, and far shorter than as_text once it is translated. #}
 {% macro trimmed(role) -%}
-    {{ role.sql if role.type == "clean" else "trim(" ~ exact_text(role.sql) ~ ")" }}
+    {{ role.sql if role.type == "clean" else "trim(" ~ own_text(role) ~ ")" }}
 {%- endmacro %}
 
 {# How exports spell a gap. NA is also Namibia, and null may be a topic, but it is nobody's id. #}
@@ -43,12 +48,15 @@
 {% set no_id = "('NULL', 'null', '#N/A', '<NA>')" %}
 
 {% macro as_label(role, gaps=no_label) -%}
-    {% if role.type not in ("text", "clean") or role.is_tidy | default(false) -%}
+    {% if role.type not in ("text", "clean") or role.is_tidy | default(false) or (role.type == "clean" and not gaps) -%}
         {{ as_text(role) }}
+    {%- elif role.type == "clean" -%}
+        case when {{ role.sql }} in {{ gaps }} then null else {{ role.sql }} end
     {%- else -%}
         case
-            when {{ trimmed(role) }} in {{ gaps }} then null
-            else {{ as_text(role) }}
+            when {{ is_plain_ascii("cast(" ~ role.sql ~ " as varchar)") }} then {{ own_text(role) }}
+            when {{ trimmed(role) }} in ('', '\N'{{ ", " ~ gaps[1:-1] if gaps }}) then null
+            else nfc_normalize({{ trimmed(role) }})
         end
     {%- endif %}
 {%- endmacro %}

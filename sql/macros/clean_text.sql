@@ -8,9 +8,10 @@
     cast({{ folded(clean_text(literal(value | string))) }} as varchar)
 {%- endmacro %}
 
-{# In DuckDB, true of most text that is clean already, at a fraction of the cost of cleaning it. #}
+{# True of most text that is clean already and is no word for a gap, at a fraction of the cost of cleaning it. #}
 {% macro is_plain_ascii(text) -%}
-    ({{ text }} >= '!' and {{ text }} <> '\N' and not ends_with({{ text }}, ' ') and strlen({{ text }}) = length({{ text }}))
+    strlen({{ text }}) = length({{ text }}) and {{ text }} not like ' %' and {{ text }} not like '% '
+    and {{ text }} not in ('', '\N', {{ no_id[1:] }}
 {%- endmacro %}
 
 {# Those that `trim` removes, for a class in a pattern. #}

@@ -16,9 +16,8 @@
     {%- else -%}
         case
             {% if role.type == "text" %}
-            {# Most ids need no cleaning, and no word for a gap has a digit. #}
-            when regexp_matches(cast({{ role.sql }} as varchar), '^[A-Za-z_-]*[0-9][0-9A-Za-z_-]*$')
-                then {{ exact_text(role.sql) }}
+            {% set text = "cast(" ~ role.sql ~ " as varchar)" %}
+            when {{ is_plain_ascii(text) }} and strpos({{ text }}, '.') = 0 then {{ own_text(role) }}
             {% endif %}
             {% if role.type != "float" %}
             {{ "when " ~ trimmed(role) ~ " in " ~ gaps ~ " then null" if gaps }}

@@ -34,7 +34,7 @@ def count_itemsets(engine: Engine, plan: Plan[RulesContext]) -> Plan[RulesContex
 
 def count_by_length(engine: Engine, plan: Plan[RulesContext]) -> Plan[RulesContext]:
     # These read the source, whose own joins need the optimizer.
-    plan = _with_batches(engine, _with_ids_on_bits(engine, _with_tidy_items(engine, plan)))
+    plan = _with_batches(engine, _with_ids_on_bits(engine, plan))
     plan = _list_baskets(engine, plan.given(in_steps=True))
     plan = plan.given(has_outsized_basket=len(engine.table(plan, "outsized_basket")) > 0)
     # Every join here streams its left side. DuckDB underestimates that side, and would hold it all in memory.
@@ -53,14 +53,6 @@ def count_by_length(engine: Engine, plan: Plan[RulesContext]) -> Plan[RulesConte
         _count_by_size(engine, plan, sum(extension_rows.get(length, 0) for length in range(plan.context.deepest)))
         return plan
     return plan.given(has_one_size=True)
-
-
-def _with_tidy_items(engine: Engine, plan: Plan[RulesContext]) -> Plan[RulesContext]:
-    """Rows that are left out may hold anything, so only a source that is used whole is looked at."""
-    rules, item = plan.context, plan.context.roles.item
-    if not item or item.type not in ("text", "clean") or rules.has_lists or rules.roles.where or rules.tally:
-        return plan
-    return plan.given(has_tidy_items=not len(engine.table(plan, "untidy_items")))
 
 
 def _with_ids_on_bits(engine: Engine, plan: Plan[RulesContext]) -> Plan[RulesContext]:

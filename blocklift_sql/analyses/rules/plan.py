@@ -65,7 +65,6 @@ class RulesContext:
 
     # What counting.py learns, where steps run one at a time.
     in_steps: bool = False
-    has_tidy_items: bool = False
     id_range: tuple[int, int] = (0, 0)
     has_outsized_basket: bool = False
     batch_size: int = 0

@@ -62,7 +62,8 @@ def open_files(workspace: Workspace, text: str, role: str, stated: Conventions) 
         return _watch(loaded, export, found) if found.root and loaded.live_relation else loaded
 
     is_read_again = export.parts[0].format == "Parquet"
-    return replace(source, loader=load, require_unchanged=require_unchanged if is_read_again else None)
+    check = require_unchanged if is_read_again else None
+    return replace(source, loader=load, require_unchanged=check, lacks_collations=True)
 
 
 def _folder_facts(export: Export, found: Listing) -> Iterator[Fact]:

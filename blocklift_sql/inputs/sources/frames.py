@@ -65,6 +65,7 @@ def open_frame(workspace: Workspace, frame: Any, role: str) -> Source:
         relation=relation,
         columns=types_of(workspace.connection.sql(f"from {relation}")),
         orders=orders,
+        lacks_collations=True,
         loader=in_place({name: own if all(own) else names}),
     )
 

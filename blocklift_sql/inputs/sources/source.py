@@ -50,6 +50,8 @@ class Source:
     """What to add when a column is missing, if the names themselves are in doubt."""
     cleaned: bool = False
     """Whether text cells have been through the clean_text macro."""
+    lacks_collations: bool = False
+    """Whether it is a file or a frame, in which no column can be set to take a for A."""
     plain_columns: Mapping[str, bool] = field(default_factory=dict)
     """Before `load`: the columns that no expression reads, each with whether its reader will clean it."""
     most_rows: int | None = None

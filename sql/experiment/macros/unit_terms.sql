@@ -52,7 +52,7 @@
 
 {# Arms are few, so each way of writing one is cleaned once, and not on every row. #}
 {% macro as_written(role) -%}
-    {{ exact_text(role.sql) if role.type == "text" else role.sql }}
+    {{ own_text(role) if role.type == "text" else role.sql }}
 {%- endmacro %}
 
 {% macro as_seconds(role) -%}

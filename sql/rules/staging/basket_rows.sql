@@ -7,8 +7,7 @@ with cells as (
             {{ as_id(roles.basket, "integer" if roles.basket.type == "integer" else "text") }} as basket_id,
         {% endif %}
         {% for role in item_cells %}
-            {{ "decode(encode(cast(%s as varchar)))" % role.sql if has_tidy_items
-                else as_id(roles.item, "text", no_label) if roles.item and not has_lists else as_label(role) }}
+            {{ as_id(roles.item, "text", no_label) if roles.item and not has_lists else as_label(role) }}
                 as cell_{{ loop.index0 }},
         {% endfor %}
         {{ as_count(roles.count) if roles.count else 1 }} as copies,

@@ -8,13 +8,12 @@
         {{ as_id(cell.role, cell.form) }}
     {%- elif cell.reading == "list" -%}
         {{ each_value(as_text(cell.role), cell.separator, cell.role) }}
-    {%- elif cell.reading == "group" -%}
-        {{ as_label(cell.role, no_id) }}
+    {%- elif cell.reading in ("group", "text") -%}
+        {{ as_label(cell.role, no_id if cell.reading == "group" else none) }}
     {%- elif cell.is_number -%}
         {{ if_kept(cell.where, {"flag": as_flag, "count": as_count, "amount": as_amount}[cell.reading](cell.role)) }}
     {%- else -%}
-        {% set readings = {"key": as_key, "label": as_label, "text": as_text, "moment": as_moment} -%}
-        {{ dict(readings, day=without_time)[cell.reading](cell.role) }}
+        {{ {"key": as_key, "label": as_label, "moment": as_moment, "day": without_time}[cell.reading](cell.role) }}
     {%- endif %}
 {%- endmacro %}
 
