@@ -111,7 +111,8 @@ class Engine(ABC):
         kept = {graph.relation(ref) for step in steps for ref in step.refs if ref in self._fetched}
         read = kept | {source.relation for key, source in graph.sources.items() if graph[f"{key}_source"] in steps}
         for relation in read - self._rows.keys():
-            query = f"select count(*) from (select 1 from {relation} limit {SMALL + 1})"
+            is_large = self.workspace.connection.execute(f"select 1 from {relation} limit 1 offset {SMALL}").fetchall()
+            query = f"select {SMALL + 1}" if is_large else f"select count(*) from {relation}"
             [(self._rows[relation],)] = self.workspace.connection.execute(query).fetchall()
         return sum(self._rows[relation] for relation in read)
 

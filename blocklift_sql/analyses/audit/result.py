@@ -31,8 +31,8 @@ class AuditResult(Result):
     trend = ResultTable("With period, one row per cell: whether its ratio changed, and when.")
 
     def _model(self, name: str) -> duckdb.DuckDBPyRelation:
-        """A step that only the presentation reads."""
-        return self._engine.table(self.plan, name)
+        """A step that only the presentation reads. It needs few of the estimates, and the reasons of few cells."""
+        return self._engine.table(self.plan.using(verdicts="verdicts_in_brief").storing(reasons="ephemeral"), name)
 
     @property
     def impact_pairs(self) -> int:

@@ -15,21 +15,29 @@ with per_voter as (
 ),
 
 all_items as (
-    select {{ "slice as own_slice, " if roles.slice_by }}voter, s as t, n as m from per_voter
-    where label_number = 0
+    select
+        {{ "own.slice as own_slice," if roles.slice_by }}
+        own.voter,
+        groupings.grouping_number,
+        coalesce(membership.block, '') as block,
+        alike,
+        own.s as t,
+        own.n as m
+    from {{ with_alike("per_voter", ref, paired, "voter") }} as own
+    {{ join_blocks("own", ref("groupings"), ref("membership")) }}
+    where own.label_number = 0
 )
 
 select
     {{ "per_voter.slice" if roles.slice_by else "cast('' as varchar) as slice" }},
-    groupings.grouping_number,
-    coalesce(membership.block, '') as block,
+    all_items.grouping_number,
+    all_items.block,
     per_voter.label_number,
     {% for left, right in voter_products %}
         sum(alike * {{ left }} * {{ right }}) as sum_{{ left }}{{ right }},
     {% endfor %}
     {{ total("alike") }} as voters
-from {{ with_alike("per_voter", ref, paired, "voter") }} as per_voter
+from per_voter
 inner join all_items on per_voter.voter = all_items.voter{{ " and slice = own_slice" if roles.slice_by }}
-{{ join_blocks("per_voter", ref("groupings"), ref("membership")) }}
 where per_voter.n > 0
-group by {{ "per_voter.slice, " if roles.slice_by }}groupings.grouping_number, membership.block, per_voter.label_number
+group by {{ "per_voter.slice, " if roles.slice_by }}all_items.grouping_number, all_items.block, per_voter.label_number

@@ -26,13 +26,12 @@ with families as (
 
 q_values as (
     {# Judges are people, so none may be blamed more easily for what another did. #}
-    {{ (bonferroni_step if judges else q_value_step)("families", world ~ ", family") }}
+    {{ (bonferroni_step if judges else q_value_step)("families", world ~ ", family", size_as="comparisons") }}
 ),
 
 adjusted as (
     select
         *,
-        count(*) over (partition by {{ world }}, family) as comparisons,
         {% if has_targets %}
             case
                 when label_number > 0 and min(nullif(family, 'all items')) over (partition by {{ world }})

@@ -4,8 +4,8 @@ with compared as (
         tests.*,
         plain.own_rate as plain_rate,
         plain.other_rate as plain_other_rate,
-        coalesce(matched.own_rate, plain.own_rate) as matched_rate,
-        coalesce(matched.other_rate, plain.other_rate) as matched_other_rate,
+        coalesce(matched.own_rate, plain.own_rate) as same_items_rate,
+        coalesce(matched.other_rate, plain.other_rate) as same_items_other_rate,
         case when plain.own_rate > plain.other_rate then 1 else -1 end as way
     from {{ ref("tests_0") }} as tests
     inner join {{ ref("odds_ratios") }} as plain
@@ -21,7 +21,8 @@ parts as (
         case when label_number = 0 then 0 when way = 1 then high_shift else -low_shift end as activity_part,
         way * (
             {{ log_odds_of_rate("plain_rate", "weight") }} - {{ log_odds_of_rate("plain_other_rate", "weight") }}
-            - {{ log_odds_of_rate("matched_rate", "weight") }} + {{ log_odds_of_rate("matched_other_rate", "weight") }}
+            - {{ log_odds_of_rate("same_items_rate", "weight") }}
+            + {{ log_odds_of_rate("same_items_other_rate", "weight") }}
         ) as mix_part,
         case when way = 1 then peer_high else -peer_low end as peer_part,
         {{ strength("plain_rate", "plain_other_rate", "one_count") }} as plain_strength
@@ -31,9 +32,10 @@ parts as (
 select
     block_id,
     label_number,
+    own_rate as matched_rate,
     {% for name, value in {
         "activity_ratio": "activity_ratio",
-        "mix_ratio": "plain_rate * matched_other_rate / nullif(plain_other_rate * matched_rate, 0)",
+        "mix_ratio": "plain_rate * same_items_other_rate / nullif(plain_other_rate * same_items_rate, 0)",
         "peer_ratio": "1 / (other_rate + (1 - other_rate) * exp(-(peer_low + peer_high) / 2))",
     }.items() %}
         {{ clip("coalesce(" ~ value ~ ", 1)", "0.01e0", 100) }} as {{ name }},

@@ -37,7 +37,6 @@ select
     own_rate / nullif(other_rate, 0) as ratio,
     {{ ratio_low("own_rate", "own_low", "other_rate", "other_high") }} as ratio_low,
     {{ ratio_low("other_rate", "other_low", "own_rate", "own_high") }} as inverse_ratio_low,
-    own_rate - other_rate as difference,
     own_rate - other_rate - sqrt(power(own_rate - own_low, 2) + power(other_high - other_rate, 2)) as difference_low,
     own_rate - other_rate + sqrt(power(own_high - own_rate, 2) + power(other_rate - other_low, 2)) as difference_high
 from limits

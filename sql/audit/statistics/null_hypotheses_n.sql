@@ -48,15 +48,24 @@ with labels as (
 steadied as (
     {% if n == 0 %}
         -- A few items measure their scatter badly, so it is at least a blend with all blocks', worth ten more items.
-        {% set same_label = "over (partition by audit_id, label_number)" %}
         select
             labels.*,
-            greatest(measured_scatter, (
-                (1 / other_concentration - 1) * measured_scatter + 10 * sum(measured_scatter) {{ same_label }}
-                / greatest(count(case when other_concentration < 1 - 1e-9 then 1 end) {{ same_label }}, 1)
-            ) / (1 / other_concentration + 9)) as other_scatter
+            greatest(
+                measured_scatter,
+                ((1 / other_concentration - 1) * measured_scatter + 10 * mean_scatter) / (1 / other_concentration + 9)
+            ) as other_scatter
         from labels
         inner join {{ ref("audit_blocks") }} as blocks on labels.block_id = blocks.block_id
+        inner join (
+            select
+                audit_id,
+                label_number,
+                sum(scatter) / greatest(count(case when concentration < 1 - 1e-9 then 1 end), 1) as mean_scatter
+            from {{ ref("contrasts_0") }}
+            inner join {{ ref("audit_blocks") }} using (block_id)
+            where not is_label
+            group by audit_id, label_number
+        ) as means on blocks.audit_id = means.audit_id and labels.label_number = means.label_number
     {% else %}
         select *, measured_scatter as other_scatter from labels
     {% endif %}

@@ -1,4 +1,4 @@
--- One row per cell: how far the typical other block leans towards the label, beyond the lean of the pooled rest.
+-- One row per cell with peers: how far the typical other block leans towards the label, beyond the pooled rest.
 -- Without it, one biased block that casts most of the votes would make all the others look biased the other way.
 {{ config(materialized="table") }}
 {% macro lean(side) -%}
@@ -68,7 +68,8 @@ laid_out as (
     from leans
 ),
 
--- A middle that falls between two blocks has a lower and an upper median. One past the block itself steps over it.
+-- The middle of the others lies before the block, or else one steps over it. On its very edge, both hold.
+-- A middle between two blocks has a lower and an upper median, so each end is marked twice, a hair apart.
 marks as (
     select
         audit_id,
@@ -77,38 +78,40 @@ marks as (
         lean,
         rest_lean,
         nudge,
-        case
-            when others_width > 1e-8
-                then (others_squares - 2 * rest_lean * others_leans) / others_width + rest_lean * rest_lean
-        end as spread,
-        case
-            when nudge = 0 then ends_at
-            when others_width / 2 + nudge * 1e-9 < ends_at - width then others_width / 2 + nudge * 1e-9
-            else others_width / 2 + nudge * 1e-9 + width
-        end as mark
+        (others_squares - 2 * rest_lean * others_leans) / nullif(others_width, 0) + rest_lean * rest_lean as spread,
+        case when nudge = 0 then others_width / 2 + steps * width else ends_at - nudge * 1e-9 end as mark
     from laid_out
-    cross join (values (-1), (0), (1)) as nudges (nudge)
-    where nudge = 0 or others_width > 1e-8
+    cross join (values (0, 0), (0, 1), (-1, 0), (1, 0)) as kinds (nudge, steps)
+    where case
+        -- No middle is within a width of the other ends.
+        when nudge <> 0 then abs(ends_at - others_width / 2) < 11
+        when others_width <= 1e-8 then false
+        when steps = 0 then others_width / 2 - 1e-9 < ends_at - width
+        else others_width / 2 + 1e-9 >= ends_at - width
+    end
 ),
 
 medians as (
     select
+        {% for name, nudge in {"lower_median": -1, "upper_median": 1}.items() %}
+            min(case when nudge = {{ nudge }} then lean end) over (
+                partition by audit_id, label_number order by mark desc rows between unbounded preceding and current row
+            ) - rest_lean as {{ name }},
+        {% endfor %}
         block_id,
         label_number,
         nudge,
-        spread,
-        min(case when nudge = 0 then lean end) over (
-            partition by audit_id, label_number order by mark desc rows between unbounded preceding and current row
-        ) - rest_lean as beyond_rest
+        spread
     from marks
 )
 
 select
     block_id,
     label_number,
-    coalesce(max(case when nudge = -1 then beyond_rest end), 0) as peer_low,
-    coalesce(max(case when nudge = 1 then beyond_rest end), 0) as peer_high,
+    min(lower_median) as peer_low,
+    max(upper_median) as peer_high,
     -- The mean square of the other blocks' leans from the pooled rest's.
-    coalesce(max(spread), 0) as peer_spread
+    max(spread) as peer_spread
 from medians
+where nudge = 0
 group by block_id, label_number

@@ -1,0 +1,3 @@
+-- `verdicts`, with only the columns that a summary reads.
+{{ config(materialized="ephemeral") }}
+select * from {{ ref("judgements") }}
