@@ -6,6 +6,7 @@ select
     stratum,
     block,
     {{ used_row_sums(roles) }},
+    {{ total_selected("selected", roles) }} as sum_selected,
     {{ total("labels + 1") }} as labels
 from {{ ref("row_totals") }}
 inner join {{ ref("described_items") }} using (item)

@@ -1,7 +1,7 @@
 -- One row: what was counted, and how many results of each sort there are, over all slices.
 with counted as (
-    select {{ total("exposed") }} as exposed, {{ ratio("sum(selected)", "sum(exposed)") }} as rate
-    from {{ ref("item_totals") }}
+    select {{ total("exposed") }} as exposed, {{ ratio("sum(sum_selected)", "sum(exposed)") }} as rate
+    from {{ ref("block_totals") }}
     where grouping_number = 0
 ),
 

@@ -11,8 +11,8 @@
     ),
 
     sums as (
-        select slice, grouping_number, block, sum(exposed) as exposed, sum(selected) as selected
-        from {{ ref("item_totals") }}
+        select slice, grouping_number, block, sum(exposed) as exposed, sum(sum_selected) as selected
+        from {{ ref("block_totals") }}
         group by slice, grouping_number, block
     ),
 

@@ -1,16 +1,17 @@
 -- One row per block and label, which is a cell: its 2x2 table against the rest, and everyone's counts.
 {{ config(materialized="table") }}
+{% set summed = "sum" if is_stratified else "" %}
 with own as (
     select
         audit_id,
         block_id,
         in_rest,
         label_number,
-        sum(exposed) as exposed,
-        sum(selected) as selected,
-        sum(expected) as expected_by_item
+        {{ summed }}(exposed) as exposed,
+        {{ summed }}(selected) as selected,
+        {{ summed }}(expected) as expected_by_item
     from {{ ref("stratum_totals") }}
-    group by audit_id, block_id, in_rest, label_number
+    {{ "group by audit_id, block_id, in_rest, label_number" if summed }}
 ),
 
 totals as (

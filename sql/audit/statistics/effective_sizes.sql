@@ -1,6 +1,5 @@
 -- One row per cell and comparison: both sides' rates, and how many independent votes each is worth.
 -- Ratios compare with the rest, within strata. Lift compares with everyone else; often one row serves both.
-{{ config(materialized="table") }}
 {% set correlation = shared_correlation("plain_correlation", "plain_degrees", widest=4.0) %}
 with shared as (
     select

@@ -1,17 +1,18 @@
 -- One row per cell that shares a stratum with the rest: both sides' rates and their odds ratio, pooled over strata
 -- with Mantel-Haenszel weights. With no strata these are the plain ones.
 {{ config(materialized="table") }}
+{% set summed = "sum" if is_stratified else "" %}
 with sums as (
     select
         block_id,
         label_number,
         {% for name, term in pair_terms.items() %}
-            sum({{ term }}) as {{ name }},
+            {{ summed }}({{ term }}) as {{ name }},
         {% endfor %}
-        sum(exposed * rest_exposed / size) as weight,
-        sum(exposed) as compared_exposed
+        {{ summed }}(exposed * rest_exposed / size) as weight,
+        {{ summed }}(exposed) as compared_exposed
     from {{ ref("stratum_tables") }}
-    group by block_id, label_number
+    {{ "group by block_id, label_number" if summed }}
 ),
 
 rates as (

@@ -57,10 +57,7 @@ laid_out as (
     select
         *,
         {% for name, term in {"width": "width", "leans": "width * lean", "squares": "width * lean * lean"}.items() %}
-            sum({{ term }}) over (
-                partition by audit_id, label_number order by lean, block_id
-                rows between unbounded preceding and unbounded following
-            ) - {{ term }} as others_{{ name }},
+            sum({{ term }}) over (partition by audit_id, label_number) - {{ term }} as others_{{ name }},
         {% endfor %}
         sum(width) over (
             partition by audit_id, label_number order by lean, block_id rows between unbounded preceding and current row
