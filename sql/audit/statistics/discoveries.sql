@@ -1,16 +1,18 @@
 -- One row per tested cell: its effect, and Benjamini and Hochberg's q-value. Targets, other labels and all items are
 -- three families, each over every slice and block column. Where the first two both exist, they share `alpha`.
 {{ config(materialized="table") }}
-{% set world = family_keys(slices_apart) ~ "placebo_round" %}
+{% set world = family_keys(slices_apart) ~ ("placebo_round, " if settings.placebo else "") %}
+{% set same_world = "over (" ~ ("partition by " ~ world[:-2] if world) ~ ")" %}
+{% set all_items, targets, other_labels = "0 /* all items */", "1 /* targets */", "2 /* other labels */" %}
 with families as (
     select
         effects.*,
         case
-            when effects.label_number = 0 then 'all items'
+            when effects.label_number = 0 then {{ all_items }}
             {% if has_targets %}
-                when targets.block_id is not null then 'targets'
+                when targets.block_id is not null then {{ targets }}
             {% endif %}
-            else 'other labels'
+            else {{ other_labels }}
         end as family,
         -- A placebo round is a world of its own.
         cast(floor(blocks.grouping_number / {{ literal(roles.block | length | float) }}) as integer) as placebo_round,
@@ -26,7 +28,7 @@ with families as (
 
 q_values as (
     {# Judges are people, so none may be blamed more easily for what another did. #}
-    {{ (bonferroni_step if judges else q_value_step)("families", world ~ ", family", size_as="comparisons") }}
+    {{ (bonferroni_step if judges else q_value_step)("families", world ~ "family", size_as="comparisons") }}
 ),
 
 adjusted as (
@@ -34,8 +36,8 @@ adjusted as (
         *,
         {% if has_targets %}
             case
-                when label_number > 0 and min(nullif(family, 'all items')) over (partition by {{ world }})
-                    <> max(family) over (partition by {{ world }}) then least(1, 2 * q_value)
+                when label_number > 0 and min(nullif(family, {{ all_items }})) {{ same_world }}
+                    <> max(family) {{ same_world }} then least(1, 2 * q_value)
                 else q_value
             end as shared_q_value
         {% else %}
@@ -47,7 +49,7 @@ adjusted as (
 select
     block_id,
     label_number,
-    family = 'targets' as is_target,
+    family = {{ targets }} as is_target,
     sign,
     z,
     p_value,

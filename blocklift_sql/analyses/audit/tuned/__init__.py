@@ -59,7 +59,7 @@ def is_small(engine: Engine, plan: Plan[Tuned]) -> bool:
 
 
 def _checked_plainly(engine: Engine, plan: Plan[Tuned]) -> Plan[Tuned]:
-    engine.fetch(plan, ["vote_rows"])  # The user's expressions are then planned once.
+    engine.fetch(plan, ["votes"])  # The user's expressions are then planned once.
     for checks in ("block_checks", "input_checks"):
         _raise_for_errors(engine, plan, checks)
     return plan
