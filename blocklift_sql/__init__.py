@@ -1,17 +1,35 @@
 """Does this group select things with attribute X more than expected?"""
 
-from blocklift_sql.analyses.registry import ANALYSES
-from blocklift_sql.errors import InputError
-from blocklift_sql.publishing.macros import macros
-from blocklift_sql.publishing.script import sql
-from blocklift_sql.publishing.views import views
-from blocklift_sql.simulation.writing import demo, simulate
-from blocklift_sql.tiers import Tier, classify
+from importlib import import_module
 
-__all__ = ["InputError", "Tier", "classify", "demo", "macros", "simulate", "sql", "views"]
+from blocklift_sql.analyses import NAMES
 
-# Each analysis adds its function, settings and result. Editors and mypy find them in __init__.pyi.
-for _analysis in ANALYSES.values():
-    for _export in (_analysis.function(), _analysis.settings, _analysis.result):
-        globals()[_export.__name__] = _export
-        __all__ += [_export.__name__]
+# A name is imported when it is first used, so that a run waits only for its own code.
+# Editors and mypy find them all in __init__.pyi.
+_MODULES = {
+    "InputError": "errors",
+    "Tier": "tiers",
+    "classify": "tiers",
+    "demo": "simulation.writing",
+    "macros": "publishing.macros",
+    "simulate": "simulation.writing",
+    "sql": "publishing.script",
+    "views": "publishing.views",
+}
+_ANALYSES = {own: name for name in NAMES for own in (name, f"{name.title()}Settings", f"{name.title()}Result")}
+__all__ = [*_MODULES, *_ANALYSES]
+
+
+def __getattr__(name: str) -> object:
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    if name not in _ANALYSES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    analysis = import_module(f"{__name__}.analyses.{_ANALYSES[name]}").ANALYSIS
+    for export in (analysis.function(), analysis.settings, analysis.result):
+        globals().setdefault(export.__name__, export)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -98,7 +98,8 @@ def python_reference() -> str:
 def command_reference() -> str:
     top = click.Context(blocklift, info_name="blocklift", terminal_width=116, **blocklift.context_settings)
     lines = [f"<!-- {NOTICE} -->", "# Command reference"]
-    for name, command in blocklift.commands.items():
+    for name in blocklift.list_commands(top):
+        command = blocklift.get_command(top, name)
         text = command.get_help(click.Context(command, parent=top, info_name=name))
         lines += ["", f"## `blocklift {name}`", "", "```text", text, "```"]
     return "\n".join(lines) + "\n"

@@ -17,7 +17,6 @@ from blocklift_sql.inputs.roles import Placement
 from blocklift_sql.inputs.settings import Settings, source_names, with_settings
 from blocklift_sql.inputs.sources import Source
 from blocklift_sql.output.presentation import Presentation
-from blocklift_sql.suggestions import suggestion_for
 from blocklift_sql.suggestions.offers import offering_calls
 
 Outcome = TypeVar("Outcome", bound=Result)
@@ -64,6 +63,8 @@ class Analysis(Generic[Outcome]):
         try:
             return with_crossed_columns(self.plan(engine, settings, place), self.tables)
         except MissingRoles as error:
+            from blocklift_sql.suggestions.advice import suggestion_for  # Slow to import, and seldom needed.
+
             raise suggestion_for(engine, self.name, settings, error) from None
 
     def run(self, source: object, overrides: Mapping[str, Any]) -> Outcome:

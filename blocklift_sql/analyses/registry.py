@@ -1,17 +1,16 @@
-"""The one list of analyses. Each gets its command, Python function, views, scripts and report from here."""
+"""Every analysis, imported, for the commands that serve them all."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
-from blocklift_sql.analyses import audit, curve, duels, experiment, rings, rules, segments
+from blocklift_sql.analyses import NAMES
 from blocklift_sql.analyses.analysis import Analysis
 from blocklift_sql.errors import InputError, listing
 from blocklift_sql.inputs.project import load_settings
 from blocklift_sql.inputs.settings import Settings
 
-ANALYSES: dict[str, Analysis[Any]] = {
-    folder.ANALYSIS.name: folder.ANALYSIS for folder in (audit, experiment, duels, rules, curve, rings, segments)
-}
+ANALYSES: dict[str, Analysis[Any]] = {name: import_module(f"{__package__}.{name}").ANALYSIS for name in NAMES}
 EVERY_SETTINGS = [analysis.settings for analysis in ANALYSES.values()]
 
 

@@ -89,11 +89,3 @@ class Command(click.Command):
                     f"{option.opts[0]} takes one value, and was given {listing(map(str, values))}. "
                     "Keep one, and run the command again for another."
                 )
-
-
-class Group(click.Group):
-    command_class = Command
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with printing():
-            return super().parse_args(ctx, args)

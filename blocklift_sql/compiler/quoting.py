@@ -11,7 +11,7 @@ PLACEHOLDER = re.compile("\ufdd1(\\w+)\ufdd1")
 @lru_cache(maxsize=4096)
 def identifier(*parts: str) -> str:
     """A quoted, possibly qualified, name in DuckDB's dialect."""
-    return ".".join(exp.to_identifier(part, quoted=True).sql("duckdb") for part in parts)
+    return ".".join(exp.to_identifier(part, quoted=True).sql() for part in parts)
 
 
 def literal(value: object) -> str:
@@ -19,12 +19,15 @@ def literal(value: object) -> str:
     if isinstance(value, float):
         digits = repr(value)
         return digits if "e" in digits else f"{digits}e0"
-    return _text(value) if isinstance(value, str) else exp.convert(value).sql("duckdb")
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    return _standard(value) if isinstance(value, str | int | None) else exp.convert(value).sql("duckdb")
 
 
-@lru_cache(maxsize=4096)
-def _text(value: str) -> str:
-    return exp.convert(value).sql("duckdb")
+@lru_cache(maxsize=4096, typed=True)
+def _standard(value: str | int | None) -> str:
+    """DuckDB writes these as standard SQL does, and loading its dialect would add a twentieth to a small run."""
+    return exp.convert(value).sql()
 
 
 def placeholder(name: str) -> str:

@@ -59,7 +59,7 @@ def files_at(paths: Iterable[Path]) -> Iterator[Path]:
 def _file_names(sql: str) -> Iterator[str]:
     """Quoted text after FROM that looks like a path. A few too many do no harm."""
     with suppress(SqlglotError):
-        tokens = tokenize(sql, "duckdb")
+        tokens = tokenize(sql, "duckdb") if "from" in sql.lower() else []  # The dialect is slow to load.
         start = next((at for at, token in enumerate(tokens) if token.token_type == TokenType.FROM), len(tokens))
         for token in tokens[start:]:
             if token.token_type in _QUOTED and "\0" not in token.text and any(mark in token.text for mark in "./\\"):

@@ -76,6 +76,8 @@ def _passed_on(node: exp.Expr) -> set[str]:
 @lru_cache(maxsize=256)
 def names_voters(text: str, *roles: str) -> bool:
     """Whether SQL compares the voter's id, which these roles give, with a constant, or holds an email address."""
+    if text.isidentifier():
+        return False
     # A role is one column's name, or an expression over several.
     roles = (*roles, *(split_name(role)[0] for role in roles))
     ids = [{role.strip().casefold()} for role in roles] + [_columns(parsed(role) or exp.Null()) for role in roles]
