@@ -232,7 +232,7 @@ class Votes:
         cells = (
             cell.name
             for cell in self.cells.of_votes
-            if cell.name not in _USED_UP and (cell.role or cell.home == "votes")
+            if cell.name not in _USED_UP and (cell.role or (cell.reading == "key" and cell.home == "votes"))
         )
         made = ["voter", "item", "item_id", "stratum", "exposed", "selected", *["squares"] * bool(self.roles.amount)]
         return list(dict.fromkeys([*made, *["chosen"] * bool(self.cap), *["list_place"] * self.ranked, *cells]))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import blocklift_sql as bl
+from blocklift_sql.analyses.audit import tuned
 from blocklift_sql.analyses.audit.plan import plan_audit
 from blocklift_sql.analyses.audit.tuned import alike, codes, voter_sums
 from blocklift_sql.analyses.audit.tuned.context import Packing
@@ -22,13 +23,13 @@ COUNTS = {
 
 
 def assert_plans_agree(votes, **settings):
-    tuned = bl.audit(votes, **settings)
-    with running(open_engine(tuned.settings)) as engine:
-        portable = plan_audit(engine, tuned.settings, Source.load, is_compact=False)
+    result = bl.audit(votes, **settings)
+    with running(open_engine(result.settings)) as engine:
+        portable = plan_audit(engine, result.settings, Source.load, is_compact=False)
         for model, order in COUNTS.items():
             expected = engine.table(portable, model).order(order).df()
             assert len(expected)
-            actual = tuned._engine.table(tuned.plan, model).order(order).df()
+            actual = result._engine.table(result.plan, model).order(order).df()
             is_exact = model not in ("stratum_totals", "pair_sums_0") and "amount" not in settings
             pd.testing.assert_frame_equal(actual, expected, check_exact=is_exact, check_dtype=False, rtol=1e-12)
 
@@ -148,6 +149,15 @@ def test_plain_keys_agree_on_flat_tables(change, settings, tmp_path):
 def test_voter_totals_alone_agree_where_there_are_no_labels(settings):
     votes = flat_world(2).drop(columns=["attribute", "cluster"])
     assert_plans_agree(votes, **settings)
+
+
+def test_voters_whose_ids_share_a_hash_stay_apart(monkeypatch):
+    def with_weak_hash(engine, plan):
+        engine.workspace.connection.execute("create macro hash(id) as length(id)")
+        return codes.with_coded_totals(engine, plan)
+
+    monkeypatch.setattr(tuned, "with_coded_totals", with_weak_hash)
+    assert_plans_agree(flat_world(3), voter="if(voter_id = 1, 'a hash of its own', 'v' || voter_id)")
 
 
 def test_plans_agree_where_voters_ids_are_far_apart(monkeypatch, tmp_path):

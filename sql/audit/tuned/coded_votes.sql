@@ -33,6 +33,13 @@ from {{ ref("used_votes") }} as votes
 {% else %}
     inner join {{ ref("item_codes") }} as item_codes on votes.item = item_codes.item
 {% endif %}
-{% if "voter" in coded %}
+{% if "voter" in coded and forms.voter == "text" %}
+    -- Hashes are quicker to match than text. Every voter is listed, so the text matters only where two share one.
+    inner join (
+        select code, hash(voter) as hashed, if(count(*) over (partition by hash(voter)) > 1, voter, null) as twin
+        from {{ ref("voter_codes") }}
+    ) as voter_codes
+        on hash(votes.voter) = voter_codes.hashed and (voter_codes.twin is null or votes.voter = voter_codes.twin)
+{% elif "voter" in coded %}
     inner join {{ ref("voter_codes") }} as voter_codes on votes.voter = voter_codes.voter
 {% endif %}

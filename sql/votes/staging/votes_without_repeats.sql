@@ -10,11 +10,15 @@ select
         when
             {{ is_a_vote }}
             and row_number() over (
-                partition by slice, voter, item_id, {{ is_a_vote }}{{ ", stratum" if selections_only }}
+                partition by
+                    {{ "slice," if roles.slice_by }}
+                    voter, item_id, {{ is_a_vote }}{{ ", stratum" if selections_only }}
                 order by
                     {{ "moment desc nulls last," if roles.latest }}
                     {{ "list_place asc," if ranked }}
-                    selected desc nulls last, exposed desc nulls last, stratum asc
+                    selected desc nulls last
+                    {{ ", exposed desc nulls last" if weighted }}
+                    {{ ", stratum asc" if roles.strata or paired }}
                     {{ ", period_cell desc nulls last" if roles.period }}
                     {% for cell in cells.of_items if cell.role and not sources.items and cell.reading != "key" %}
                         , {{ cell.name }} asc nulls first
