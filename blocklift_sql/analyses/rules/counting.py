@@ -18,6 +18,8 @@ from blocklift_sql.totals import without_needless_guard
 LARGEST_BATCH = 4096
 BITS_PER_ROW = 256
 """About as many bits are counted in the time that one row of extensions takes."""
+ROWS_PER_BIT_SET = 2
+"""Making the bitsets again takes as long as this many rows of extensions for each item in each basket."""
 CANDIDATES_PER_PASS = 2_000_000
 """Each takes about 150 bytes while it is counted."""
 LISTS_SHARE_OF_MEMORY = 0.35
@@ -108,6 +110,8 @@ def _count(engine: Engine, plan: Plan[RulesContext], length: int, costs: Row) ->
 def _count_by_size(engine: Engine, plan: Plan[RulesContext], extension_rows: float) -> None:
     """Counts the antecedents again, which takes these rows of extensions at most."""
     plan = _with_batches(engine, plan.given(stems="antecedents", by_size=True))
+    [(entries,)] = engine.table(plan, "basket_sizes").sum("basket_size * count").fetchall()
+    extension_rows -= ROWS_PER_BIT_SET * entries
     on_bitsets = _bitsets_are_cheaper(plan, extension_rows, len(engine.table(plan, "antecedents")))
     with engine.workspace.joining_as_written():
         if on_bitsets:

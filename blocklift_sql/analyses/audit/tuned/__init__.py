@@ -55,7 +55,7 @@ def is_small(engine: Engine, plan: Plan[Tuned]) -> bool:
     """Whether choosing a plan would cost more than it saves."""
     votes = plan.context
     copies = votes.grouping_count * (len(votes.wide.cells) if votes.wide else 1)
-    return engine.rows_behind(plan, "vote_rows") * copies <= SMALL
+    return engine.rows_behind(plan, "voter_sums") * copies <= SMALL and not _is_shuffled(plan)
 
 
 def _checked_plainly(engine: Engine, plan: Plan[Tuned]) -> Plan[Tuned]:
