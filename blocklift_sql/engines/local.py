@@ -17,6 +17,8 @@ from blocklift_sql.inputs.workspace import explained
 
 log = logging.getLogger(__name__)
 _FEW_ROWS = 20_000
+OPTIONAL_COLUMNS = {"item": "item_id", "attribute": "attribute"}
+"""The columns that votes which can't be seen may lack, each under the setting that would name it."""
 
 
 class LocalEngine(Engine):
@@ -80,7 +82,7 @@ class OfflineEngine(LocalEngine):
         name, relation = table_or_select(value, role, self._target)
         lacking = (*Source.never_assumed, *(self._votes_lack if role == "votes" else ()))
         if listed := listed_columns(relation, self._target):
-            lacking += tuple(name for name in ("item_id", "attribute") if name not in listed)
+            lacking += tuple(name for name in OPTIONAL_COLUMNS.values() if name not in listed)
         return Source(
             name=name, relation=relation, columns={}, dialect=self._target, assumed=True, never_assumed=lacking
         )

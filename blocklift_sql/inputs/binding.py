@@ -138,6 +138,8 @@ class Binding:
 
     @property
     def _readable(self) -> Source:
+        if not (self._borrowed or self._supplied):
+            return self.source
         borrowed = {name: home.source.columns.get(name, "VARCHAR") for name, home in self._borrowed.items()}
         return replace(self.source, columns={**self.source.columns, **borrowed, **self._supplied})
 

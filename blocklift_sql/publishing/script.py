@@ -13,7 +13,7 @@ from blocklift_sql.compiler.plan import Plan
 from blocklift_sql.engines import open_engine, running, scripts
 from blocklift_sql.engines.catalog import Catalog
 from blocklift_sql.engines.dialects import dialect_named
-from blocklift_sql.engines.local import OfflineEngine
+from blocklift_sql.engines.local import OPTIONAL_COLUMNS, OfflineEngine
 from blocklift_sql.errors import InputError
 from blocklift_sql.inputs.settings import with_settings
 from blocklift_sql.inputs.sources import Source
@@ -21,8 +21,6 @@ from blocklift_sql.publishing.dbt import with_table_names, write_dbt
 from blocklift_sql.publishing.dbt_project import Folder
 from blocklift_sql.publishing.placements import as_table, in_place, in_schema, require_no_secret
 from blocklift_sql.suggestions.offers import offering_calls
-
-_OPTIONAL = {"item": "item_id", "attribute": "attribute"}
 
 
 @with_settings(*EVERY_SETTINGS)
@@ -92,7 +90,7 @@ def _may_lack(plan: Plan) -> list[tuple[str, ...]]:
     """Each set of optional columns that the plan reads from unseen votes, though no setting names them."""
     if "votes" not in plan.sources or not plan.context.sources.votes.assumed or "items" in plan.sources:
         return []
-    unnamed = [column for setting, column in _OPTIONAL.items() if not plan.context.settings.stated(setting)]
+    unnamed = [column for setting, column in OPTIONAL_COLUMNS.items() if not plan.context.settings.stated(setting)]
     return [columns for size in (1, 2) for columns in combinations(unnamed, size)]
 
 

@@ -10,7 +10,6 @@ from blocklift_sql.output.rows import Row, first, records
 from blocklift_sql.output.text import counted, round_percent, times, with_interval
 
 _MOST_COURSES = 3
-_SPAN = "count(*) as periods, min(period_start) as first, bool_or(is_unfinished) as is_unfinished"
 _CELL = ("slice", "block_column", "block", "kind", "label")
 
 
@@ -63,9 +62,9 @@ def over_time(story: Story, told: Presentation) -> Presentation:
     """A change leads the story. With none, the usual answer does."""
     trend, context = story.result.trend, story.result.plan.context
     unit, limits = context.period_unit, context.limits
-    [span] = records(story.result._model("calendar").aggregate(_SPAN))
+    periods = records(story.result._model("calendar").order("period_start"))
     changes = first(trend.filter("(alert or changed_at is not null) and not is_mirror"), MOST_ROWS)
-    extent = f"{counted(span['periods'], unit)} from {span['first']}"
+    extent = f"{counted(len(periods), unit)} from {periods[0]['period_start'] if periods else 'no date'}"
     if changes.rows:
         alerts = len(trend.filter("alert and not is_mirror"))
         latest = f"the last {limits.alert_periods} {unit}s"
@@ -73,7 +72,7 @@ def over_time(story: Story, told: Presentation) -> Presentation:
         alerting = alerting if alerts else f"No change in {latest} is clear enough to raise an alert."
         opening = [changes.rows[0]["sentence"], alerting, f"Over all the time: {told.headline}", told.elaboration]
     else:
-        opening = [told.headline, told.elaboration, _steady(story, extent, span["periods"])]
+        opening = [told.headline, told.elaboration, _steady(story, extent, len(periods))]
     columns = [
         *story.names(*sorted({row["kind"] for row in changes.rows} - {"block"})),
         Column(f"From the {unit} of", "changed_at"),
@@ -85,7 +84,7 @@ def over_time(story: Story, told: Presentation) -> Presentation:
     if echoes := len(trend.filter("is_mirror")):
         note += f" Left out, as following from these: {counted(echoes, 'row')} of the table trend."
     section = Section("Changes over time", [Table("trend", changes, columns, MOST_IN_TERMINAL, note=note)])
-    unfinished = f" The last {unit} is not over yet." * bool(span["is_unfinished"])
+    unfinished = f" The last {unit} is not over yet." * any(period["is_unfinished"] for period in periods)
 
     def charts() -> Iterator[Chart]:
         rows = changes.rows or records(trend.filter("periods > 1").limit(_MOST_COURSES))

@@ -8,7 +8,8 @@ with per_voter as (
         votes.voter,
         labels.label_number,
         cast({{ "sum(votes.exposed)" if weighted else "count(*)" }} as double) as n,
-        cast(sum(votes.selected) as double) as s
+        -- Naming the label keeps DuckDB from first summing by voter and item, which merges next to nothing.
+        cast(sum(case when labels.label_number >= 0 then votes.selected end) as double) as s
     from {{ ref("used_votes") }} as votes
     inner join {{ ref("item_labels") }} as labels on votes.item = labels.item
     group by {{ "votes.slice, " if roles.slice_by }}votes.voter, labels.label_number

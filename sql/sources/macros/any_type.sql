@@ -32,6 +32,10 @@
     {{ as_id(role, "text", none) }}
 {%- endmacro %}
 
+{% macro _as_any_text(role) -%}
+    {{ as_label(role, none) }}
+{%- endmacro %}
+
 {% macro any_text_id(column, name) -%}
     {{ _text_by_type(column, _as_text_id, name) }}
 {%- endmacro %}
@@ -56,7 +60,7 @@
 {% macro any_label(column, name, takes_lists, id_name="") -%}
     case
         when not ends_with(typeof({{ column }}), ']')
-            then {{ any_text_id(column, id_name) if id_name else _text_by_type(column, as_text) }}
+            then {{ any_text_id(column, id_name) if id_name else _text_by_type(column, _as_any_text) }}
         {% if takes_lists %}
         else {{ label_set(as_text(cell_of_type(column, "list")), separator()) }}
         {% else %}
