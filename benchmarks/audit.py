@@ -11,7 +11,7 @@ import tea_tasting
 
 import blocklift_sql as bl
 from benchmarks import logs
-from benchmarks.timing import Comparison, cpu_medians, medians
+from benchmarks.timing import Comparison, cpu_medians, medians, with_children
 
 _LOGS = logs.Logs(8_000_000)
 _IN_ONE_GB = """
@@ -90,6 +90,8 @@ def scale() -> Iterator[Comparison]:
 def demo() -> Iterator[Comparison]:
     commands = (["-m", "blocklift_sql", "demo"], ["-c", "import duckdb, sqlglot, jinja2"])
     ours, theirs = medians(
-        *(partial(subprocess.check_output, [sys.executable, *words]) for words in commands), rounds=9
+        *(partial(subprocess.check_output, [sys.executable, *words]) for words in commands),
+        rounds=9,
+        clock=with_children,
     )
-    yield Comparison("`blocklift demo`, whole process, by the clock", ours, "importing its libraries", theirs, 3)
+    yield Comparison("`blocklift demo`, whole process", ours, "importing its libraries", theirs, 3)

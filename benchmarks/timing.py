@@ -3,6 +3,7 @@
 import csv
 import gc
 import os
+import resource
 import statistics
 import time
 from collections.abc import Callable
@@ -17,6 +18,12 @@ ROUNDS = int(os.environ.get("BLOCKLIFT_BENCHMARK_ROUNDS", 3))
 _NOISE = 1 / 3
 """How far a ratio moves between runs of the same code."""
 _ROUNDING = 0.005
+
+
+def with_children() -> float:
+    """CPU seconds of this process, and of those that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def medians(

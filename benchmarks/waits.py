@@ -28,10 +28,10 @@ print(time.process_time() - started)
 """
 
 
-def _poll(rows: int, name: str = "poll.parquet") -> str:
-    """Five blocks, 300 items and eight attributes."""
+def _poll(rows: int, name: str = "poll.parquet", blocks: int = 5) -> str:
+    """300 items with eight attributes."""
     logs = Logs(rows, items=300)
-    labels = f"'block ' || {pick(5, 'voter_id')} as block, 'topic ' || {pick(8, 'item_id', '5')} as attribute"
+    labels = f"'block ' || {pick(blocks, 'voter_id')} as block, 'topic ' || {pick(8, 'item_id', '5')} as attribute"
     return logs.file(name, f"select voter_id, item_id, selected, {labels} from ({logs.log()})")
 
 
@@ -92,5 +92,7 @@ def regression() -> Iterator[Comparison]:
     run_audit({"votes": _poll(5000)})
     _fixed_effects(_poll(5000))
     for case, rows, goal in (("100,000 votes", 100_000, 0.4), ("A million votes", 1_000_000, 0.05)):
-        ours, theirs = cpu_medians(partial(run_audit, {"votes": _poll(rows)}), partial(_fixed_effects, _poll(rows)))
-        yield Comparison(case, ours, "pyfixest", theirs, goal)
+        for blocks in (5, 10):  # The regression has a term for each block and attribute.
+            file = _poll(rows, f"poll_{blocks}.parquet", blocks)
+            ours, theirs = cpu_medians(partial(run_audit, {"votes": file}), partial(_fixed_effects, file))
+            yield Comparison(f"{case}, {blocks} blocks", ours, "pyfixest", theirs, goal)

@@ -1,6 +1,5 @@
 """python -m benchmarks.ways [ROWS ...]: CPU seconds of every analysis through every way in, to show the worst gap."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ import duckdb
 
 import blocklift_sql as bl
 from benchmarks.logs import Logs, pick
-from benchmarks.timing import medians
+from benchmarks.timing import medians, with_children
 from blocklift_sql.analyses.registry import ANALYSES
 
 _VOTES = f"""
@@ -48,7 +47,7 @@ _JOBS = {
 
 
 def _seconds(work: Callable[[], object]) -> str:
-    return f"{medians(work, rounds=1, clock=lambda: sum(os.times()[:4]))[0]:.2f}"
+    return f"{medians(work, rounds=1, clock=with_children)[0]:.2f}"
 
 
 def _ways(name: str, rows: int, connection: duckdb.DuckDBPyConnection, scratch: Path) -> Iterator[str]:

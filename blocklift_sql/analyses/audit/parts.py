@@ -64,7 +64,7 @@ def over_time(story: Story, told: Presentation) -> Presentation:
     unit, limits = context.period_unit, context.limits
     periods = records(story.result._model("calendar").order("period_start"))
     changes = first(trend.filter("(alert or changed_at is not null) and not is_mirror"), MOST_ROWS)
-    extent = f"{counted(len(periods), unit)} from {periods[0]['period_start'] if periods else 'no date'}"
+    extent = f"{counted(len(periods), unit)} from {periods[0]['period_start']}"
     if changes.rows:
         alerts = len(trend.filter("alert and not is_mirror"))
         latest = f"the last {limits.alert_periods} {unit}s"

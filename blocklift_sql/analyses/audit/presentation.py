@@ -232,10 +232,13 @@ class Story:
             return ""
         judged = self.judged
         others = [row for row in judged if not row["has_finding"]]
+        if not others:
+            return ""
         count = f"Blocks with a finding: {len(judged) - len(others):,} of {len(judged):,}."
+        if len(others) > _MOST_NAMED or self.keys != "block":
+            return f"{count} {hiding(others, ' among the others')}"
         names = ", ".join(f'"{row["block"]}"' for row in others)
-        names = names if len(others) <= _MOST_NAMED and self.keys == "block" else "the others"
-        return f"{count} There is none for {names}. {hiding(others, ' there')}" if others else ""
+        return f"{count} There is none for {names}. {hiding(others, ' there')}"
 
     def target_section(self) -> Section:
         if not self.pooled:
@@ -450,8 +453,8 @@ def hiding(blocks: list[Row], where: str = "", noun: str = "block") -> str:
         return f"A gap of any size could still be hiding{where}."
     if unbounded := len(blocks) - len(limits):
         return (
-            f"A gap of any size could still be hiding{where} in {unbounded:,} of the {len(blocks):,} {noun}s. "
-            f"In the others, one of over {times(max(limits))} times is ruled out."
+            f"A gap of any size could still be hiding in {unbounded:,} of the {len(blocks):,} {noun}s"
+            f"{' without a finding' * bool(where)}, and one of up to {times(max(limits))} times in the rest."
         )
     return f"A gap of up to {times(max(limits))} times could still be hiding{where}."
 

@@ -20,15 +20,10 @@
 {%- endmacro %}
 
 {# `other` is SQL for what the ratio is to, or NULL where that has been said. #}
-{% macro effect_sentence(words, other, chance) -%}
+{% macro effect_sentence(words, other, chance, limits) -%}
     {{ literal("The like-for-like ratio" if words.is_adjusted else "The ratio") }} || coalesce(' to ' || {{ other }}, '')
     || {{ literal(", within the same " ~ words.within ~ ", is " if words.within else " is ") }}
-    || {{ times("effect") }} || ' (interval: ' || {{ shown_limits() }} || '), which is ' || {{ chance }} || '.'
-{%- endmacro %}
-
-{# For a plain ratio that has been given already, and is the effect. #}
-{% macro interval_sentence(chance) -%}
-    'That is ' || {{ chance }} || ' (interval: ' || {{ shown_limits() }} || ').'
+    || {{ times("effect") }} || ' (interval: ' || {{ limits }} || '), which is ' || {{ chance }} || '.'
 {%- endmacro %}
 
 {% macro small_sentence() -%}

@@ -5,6 +5,7 @@ with cells as (
     select
         *,
         {{ chance_clause(settings) }} as chance,
+        {{ shown_limits() }} as interval_text,
         case reason_code
             when 'reference' then 'no comparison: this {{ noun }} is the reference'
             when 'no_comparison'
@@ -31,6 +32,6 @@ select
     *,
     case
         when effect is null or reason_code = 'echo' then cause
-        else chance || coalesce('; ' || cause, '') || '; interval: ' || {{ shown_limits() }}
+        else chance || coalesce('; ' || cause, '') || '; interval: ' || interval_text
     end || case when is_reversed then '; the direction reverses without strata' else '' end as reason
 from cells

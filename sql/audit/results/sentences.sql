@@ -44,9 +44,10 @@ clauses as (
         ) as size,
         case
             when effect is null then 'It has no test (' || reason || ').'
-            when is_head_to_head and abs(effect - plain_ratio) < 1e-6 * effect then {{ interval_sentence("chance") }}
+            when is_head_to_head and abs(effect - plain_ratio) < 1e-6 * effect
+                then 'That is ' || chance || ' (interval: ' || interval_text || ').'
             else
-                {{ effect_sentence(words, "case when not is_head_to_head then rest end", "chance") }}
+                {{ effect_sentence(words, "case when not is_head_to_head then rest end", "chance", "interval_text") }}
                 || coalesce(' ' || opposite, '')
         end
         || case when is_held_back and significant then ' That is a cautious figure, as one side has almost none.'

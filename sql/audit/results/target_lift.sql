@@ -21,7 +21,7 @@ select
     verdict,
     'The ' || {{ rates_clause(words, "subject", shown_rate("rate", roles),
         "'one with no preference'", shown_rate("expected_rate", roles)) }}
-    || '. ' || {{ effect_sentence(words, "cast(null as varchar)", chance_clause(settings)) }}
+    || '. ' || {{ effect_sentence(words, "cast(null as varchar)", chance_clause(settings), shown_limits()) }}
     || coalesce(' ' || opposite, '') || {{ small_sentence() }} as sentence,
     q_value,
     effect_ci_low,

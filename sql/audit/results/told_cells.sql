@@ -4,7 +4,7 @@
     "slice, grouping_number, block, reference, kind, label, voters, exposed, global_exposed, rate, rest_rate",
     "global_rate, lift, difference, extra, matched_rate, expected_rate, compared_share, effect, effect_ci_low",
     "effect_ci_high, effect_low, direction, p_value, q_value, significant, verdict, reason_code, chance, cause",
-    "is_reversed, reason",
+    "is_reversed, reason, interval_text",
 ] | join(", ") %}
 with nearest as (
     select {{ columns }} from {{ ref("reasons") }}

@@ -1,7 +1,7 @@
 -- One row per reason why `impact` is not complete.
 {% set most = limits.funding_pairs if roles.item_cost else limits.impact_pairs %}
 {{ check("impact_left_out", "warning", count="pairs", message=literal(
-    "Pairs of a block and an item. That is over %d, too many to rank, so `impact` is empty." % most
+    "Pairs of a block and an item. That is over {:,}, too many to rank, so `impact` is empty.".format(most)
 )) }}
 from {{ ref("impact_size") }}
 where pairs > {{ most }}
