@@ -24,6 +24,25 @@ def test_the_summary_leads_with_verdicts_and_fits_the_terminal():
     assert max(map(len, run.stdout.splitlines())) <= 100
 
 
+def test_a_command_imports_only_what_it_runs():
+    code = "import sys, atexit, blocklift_sql.cli as cli; atexit.register(lambda: print(*sys.modules)); cli.main()"
+    loaded = subprocess.check_output([sys.executable, "-c", code, "audit", TINY], text=True).splitlines()[-1].split()
+    assert "blocklift_sql.analyses.audit" in loaded
+    unneeded = ("blocklift_sql.analyses.rules", "blocklift_sql.publishing", "sqlglot.generators.duckdb")
+    assert not set(unneeded) & set(loaded)
+
+
+def test_a_mistyped_command_is_given_the_nearest():
+    assert "Did you mean 'views'?" in blocklift("veiws").stderr
+
+
+def test_a_summary_is_the_same_before_and_after_the_tables_are_read():
+    first, second = bl.audit(TINY), bl.audit(TINY)
+    summary = first.summary()
+    assert_same_results(first, second)
+    assert second.summary() == summary
+
+
 def test_a_clean_audit_reads_as_clean():
     opening = " ".join(bl.audit(one_vote_each(A=(20, 100), B=(21, 100))).summary().split())
     assert opening.startswith('No gap is beyond chance: the selection rate is 21.0% for block "B", against 20.0%')

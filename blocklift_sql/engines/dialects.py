@@ -108,6 +108,9 @@ def _mend_postgres(node: exp.Expr) -> exp.Expr | None:
     if isinstance(node, exp.Alias) and node.alias == "reason":
         # The labels in it would change its released collation, which can't be done under a user's own view.
         return filled('({0}) collate "default" as reason', "postgres", node.this)
+    if isinstance(node, exp.Like) and node.expression.name in (" %", "% "):
+        # Our test for outer spaces must run on any column, and LIKE refuses a collation that ignores case.
+        node.set("this", filled('({0} collate "C")', "postgres", node.this))
     if isinstance(node, exp.Group) and node.args.get("all") and isinstance(node.parent, exp.Select):
         places = [place for place, column in enumerate(node.parent.selects, 1) if not column.find(exp.AggFunc)]
         return exp.Group(expressions=[exp.Literal.number(place) for place in places] or [exp.Tuple()])

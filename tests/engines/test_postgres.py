@@ -89,6 +89,19 @@ def test_views_are_not_tuned_to_the_data_of_their_day(postgres, flat, schema):
     assert_views_agree(postgres, schema, portable(postgres, votes=flat))
 
 
+def test_a_collation_that_ignores_case_merges_no_labels(postgres, flat, schema):
+    postgres.query(f"update {flat} set block = 'A' where block = 'c'")
+    expected = portable(postgres, votes=flat)
+    postgres.query(
+        f"create collation loose_{flat} (provider = icu, locale = 'und-u-ks-level2', deterministic = false); "
+        f"alter table {flat} alter block type text collate loose_{flat}"
+    )
+    assert len(expected.detection) == 3
+    assert_same_results(bl.audit(votes=flat, database=postgres.database), expected, tolerance=1e-9)
+    bl.views(votes=flat, database=postgres.database, schema=schema)
+    assert_views_agree(postgres, schema, expected)
+
+
 def test_an_audit_needs_only_select(postgres, tables, reader):
     name, url = reader
     with pytest.raises(bl.InputError, match="permission denied"):

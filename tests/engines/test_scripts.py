@@ -21,19 +21,19 @@ COMMON = (
 )
 FUNCTIONS = {
     "trino": "array array_except array_join array_max array_min cardinality concat concat_ws greatest if least listagg "
-    "normalize sequence to_hex to_unixtime truncate try_cast unnest year "
+    "normalize sequence to_hex to_unixtime to_utf8 truncate try_cast unnest year "
     "at_timezone regexp_like strpos timestamp with_timezone format is_nan split_part typeof bool_and bool_or "
     "array_distinct array_sort date_diff filter element_at",
     "snowflake": "array array_generate_range array_size array_to_string concat_ws date_part flatten greatest "
     "greatest_ignore_nulls iff least_ignore_nulls listagg regexp_instr table trunc try_cast year "
     "charindex convert_timezone to_char split_part booland_agg boolor_agg "
-    "array_compact array_distinct array_sort datediff filter get",
+    "array_compact array_distinct array_sort datediff filter get octet_length",
     "bigquery": "acos array_length array_to_string extract generate_array greatest if least mod normalize safe_cast "
     "string_agg struct to_hex trunc unix_micros unnest datetime instr regexp_contains timestamp "
-    "format is_nan safe_ordinal logical_and logical_or array date_diff week",
+    "format is_nan safe_ordinal logical_and logical_or array date_diff week byte_length",
     "databricks": "array array_join concat concat_ws explode greatest least listagg rand sequence size try_cast "
     "unix_micros year convert_timezone locate raise_error regexp_like split_part bool_and bool_or "
-    "array_compact array_distinct array_sort datediff filter try_element_at format_number trunc",
+    "array_compact array_distinct array_sort datediff filter try_element_at format_number trunc octet_length",
 }
 
 

@@ -1,5 +1,6 @@
 -- One row per cell, with `paired`: how many votes are worth one independent vote when each voter is compared with
 -- itself. It is more where voters differ in their own odds ratios.
+{{ config(materialized="table") }}
 with terms as (
     select
         *,
