@@ -17,7 +17,7 @@ def identifier(*parts: str) -> str:
 def literal(value: object) -> str:
     """A constant in DuckDB's dialect. Floats carry an exponent, or engines would read them as decimals."""
     if isinstance(value, float):
-        digits = repr(value)
+        digits = repr(float(value))
         return digits if "e" in digits else f"{digits}e0"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"

@@ -28,7 +28,7 @@ def _details(engine: Engine, plan: Plan[Votes], error: Row) -> str:
     name = error["name"]
     if not name.startswith("unreadable_") and name not in ("no_voter_matches", "no_item_matches"):
         return ""
-    engine.forget("vote_cells", "vote_rows")  # As kept, they lack the cells as written.
+    engine.forget("vote_cells")  # As kept, it lacks the cells as written.
     sides = faults.examples(engine, plan, "vote_examples", error)
     if name == "unreadable_flag":
         mend = _flag_mend(plan.context, sides["cell"][0])

@@ -11,7 +11,8 @@
     decode(encode(cast({{ sql }} as varchar)))
 {%- endmacro %}
 
-{# The same for a role. No file has a collation, and only without that step is each distinct value cleaned once. #}
+{# The same for a role. Files have no collations, so they skip this step. That lets DuckDB clean each distinct value
+   of a Parquet column once, and not on every row. #}
 {% macro own_text(role) -%}
     {{ "cast(" ~ role.sql ~ " as varchar)" if role.lacks_collation | default(false) else exact_text(role.sql) }}
 {%- endmacro %}

@@ -1,6 +1,7 @@
 -- One row per cell with peers: how far the typical other block leans towards the label, beyond the pooled rest.
 -- Without it, one biased block that casts most of the votes would make all the others look biased the other way.
 {{ config(materialized="table") }}
+{% set widest = 5 %}
 {% macro lean(side) -%}
     {{ log_odds(side ~ "s", side ~ "n") }} - {{ log_odds(side ~ "e", side ~ "n") }}
     - {{ log_odds("(" ~ side ~ "all_s - " ~ side ~ "s)", "(" ~ side ~ "all_n - " ~ side ~ "n)") }}
@@ -46,7 +47,7 @@ leans as (
         label_number,
         {{ lean("") }} as lean,
         {{ lean("rest_") }} as rest_lean,
-        greatest(least(e, n - e, 5), 0) as width
+        greatest(least(e, n - e, {{ widest }}), 0) as width
     from cells
     inner join all_items using (block_id)
 ),
@@ -80,8 +81,8 @@ marks as (
     from laid_out
     cross join (values (0, 0), (0, 1), (-1, 0), (1, 0)) as kinds (nudge, steps)
     where case
-        -- No middle is within a width of the other ends.
-        when nudge <> 0 then abs(ends_at - others_width / 2) < 11
+        -- Only blocks near the middle can cover it.
+        when nudge <> 0 then abs(ends_at - others_width / 2) < {{ 2 * widest + 1 }}
         when others_width <= 1e-8 then false
         when steps = 0 then others_width / 2 - 1e-9 < ends_at - width
         else others_width / 2 + 1e-9 >= ends_at - width
