@@ -56,7 +56,7 @@
     {%- else -%}
         case
             when {{ is_plain_ascii("cast(" ~ role.sql ~ " as varchar)") }} then {{ own_text(role) }}
-            when {{ trimmed(role) }} in ('', '\N'{{ ", " ~ gaps[1:-1] if gaps }}) then null
+            when {{ trimmed(role) }} in ('', '\N'){{ " or " ~ trimmed(role) ~ " in " ~ gaps if gaps }} then null
             else nfc_normalize({{ trimmed(role) }})
         end
     {%- endif %}

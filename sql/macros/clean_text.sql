@@ -8,10 +8,11 @@
     cast({{ folded(clean_text(literal(value | string))) }} as varchar)
 {%- endmacro %}
 
-{# True of most text that is clean already and is no word for a gap, at a fraction of the cost of cleaning it. #}
+{# True of most text that is clean already and is no word for a gap, at a fraction of the cost of cleaning it.
+   DuckDB turns a list of five or more into a join, so each list here is shorter. #}
 {% macro is_plain_ascii(text) -%}
     strlen({{ text }}) = length({{ text }}) and {{ text }} not like ' %' and {{ text }} not like '% '
-    and {{ text }} not in ('', '\N', {{ no_id[1:] }}
+    and {{ text }} not in ('', '\N') and {{ text }} not in {{ no_id }}
 {%- endmacro %}
 
 {# Those that `trim` removes, for a class in a pattern. #}

@@ -145,6 +145,20 @@ def test_plain_keys_agree_on_flat_tables(change, settings, tmp_path):
     assert_plans_agree(tmp_path / "votes.parquet", **settings)
 
 
+def test_items_with_several_descriptions_are_not_each_paired_with_every_code(tmp_path):
+    flat_world(1).assign(attribute=lambda rows: "size " + rows.copies.astype(str)).to_parquet(tmp_path / "v.parquet")
+    result = bl.audit(tmp_path / "v.parquet")
+    engine = result._engine
+    assert result.plan.context.item_key[1:]
+    engine.forget("coded_votes")
+    with engine.workspace.joining_as_written():
+        [(_, steps)] = engine.workspace.connection.execute(
+            f"explain {engine.query(result.plan, 'coded_votes')}"
+        ).fetchall()
+    assert "join" in steps.lower()
+    assert "cross" not in steps.lower()
+
+
 @pytest.mark.parametrize("settings", [{"count": "copies", "strata": "day"}, {"amount": "spend"}])
 def test_voter_totals_alone_agree_where_there_are_no_labels(settings):
     votes = flat_world(2).drop(columns=["attribute", "cluster"])

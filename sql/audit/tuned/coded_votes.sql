@@ -22,8 +22,10 @@ from {{ ref("used_votes") }} as votes
     {% for name in item_key %}{{ parts.update({name: labelled(name, raw_cells)}) or "" }}{% endfor %}
     inner join (
         select descriptions.*, codes.code
-        from {{ ref("raw_item_descriptions") }} as descriptions
-        inner join {{ ref("item_codes") }} as codes on {{ key_of_item(item_key, cells, parts) }} = codes.item
+        from (
+            select *, {{ key_of_item(item_key, cells, parts) }} as item from {{ ref("raw_item_descriptions") }}
+        ) as descriptions
+        inner join {{ ref("item_codes") }} as codes on descriptions.item = codes.item
     ) as item_codes
         on
             {% for cell in cells.of_items if cell.role %}
