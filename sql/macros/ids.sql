@@ -17,16 +17,21 @@
         case
             {% if role.type == "text" %}
             {% set text = "cast(" ~ role.sql ~ " as varchar)" %}
-            when {{ is_plain_ascii(text) }} and strpos({{ text }}, '.') = 0 then {{ own_text(role) }}
+            when {{ is_plain_ascii(text) }} and {{ _is_no_decimal(text) }} then {{ own_text(role) }}
             {% endif %}
             {% if role.type != "float" %}
             {{ "when " ~ trimmed(role) ~ " in " ~ gaps ~ " then null" if gaps }}
-            when strpos(cast({{ role.sql }} as varchar), '.') = 0 then {{ as_text(role) }}
+            when {{ _is_no_decimal(trimmed(role)) }} then {{ as_text(role) }}
             {% endif %}
             {{ _when_rounded(role, "varchar") }}
             else {{ without_zero_fraction(as_text(role)) }}
         end
     {%- endif %}
+{%- endmacro %}
+
+{# A quick test of trimmed text. Addresses and host names have full stops too. #}
+{% macro _is_no_decimal(text) -%}
+    (strpos({{ text }}, '.') = 0 or strpos('-0123456789', substring({{ text }}, 1, 1)) = 0)
 {%- endmacro %}
 
 {# 7.0 is 7, but 007.0 and v1.0 are no numbers that a program would write. #}
